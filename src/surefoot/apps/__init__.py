@@ -1,0 +1,1 @@
+"""The agents that ship, built on the public API alone."""

@@ -1,0 +1,1 @@
+"""Messages, events and the fold from events to state. No I/O."""

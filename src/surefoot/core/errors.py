@@ -1,0 +1,39 @@
+"""The exceptions.
+
+Exception
+├── ToolError      raised by a tool: an expected miss, which the model reads
+├── InputError     the caller's mistake: a bad name, file, option or run id
+├── JournalError   the journal cannot be written; the run ends as `failed`
+└── ModelError     raised by a backend; the loop retries, escalates, trims or ends as `failed`
+"""
+
+from typing import Literal
+
+Fault = Literal["outage", "garbled", "overflow", "fatal"]
+
+
+class ToolError(Exception):
+    """An expected miss, such as "no such repository". The model reads the message."""
+
+
+class InputError(ValueError):
+    """Something that the caller gave cannot be used. The message names the cause and the way out."""
+
+
+class JournalError(Exception):
+    """The journal cannot be written."""
+
+
+class ModelError(Exception):
+    """A request to a model failed. The message is one line with the cause and the fix.
+
+    Args:
+        fault: `outage` is worth a retry (rate limit, overload, dropped stream), `garbled` is a reply that
+            the server could not parse, `overflow` is a prompt past the window, `fatal` is the rest.
+        retry_after: The seconds that the server asked us to wait.
+    """
+
+    def __init__(self, message: str, fault: Fault = "fatal", retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.fault = fault
+        self.retry_after = retry_after

@@ -1,0 +1,236 @@
+"""What happens in a run. A `Record` goes into the journal; the other events are only streamed."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from surefoot.core.messages import Effect, NudgeKind, Opaque, Outcome, StopReason, ToolCall, Usage
+
+FORMAT = 1
+Status = Literal["answered", "limit", "waiting", "failed", "running", "interrupted"]
+
+
+def plain(value: Any) -> Any:
+    """Turn our dataclasses, and tuples of them, into JSON values."""
+    if isinstance(value, tuple):
+        return [plain(item) for item in value]
+    if names := getattr(value, "__dataclass_fields__", None):
+        return {name: plain(getattr(value, name)) for name in names}
+    return value
+
+
+@dataclass(kw_only=True)
+class Event:
+    """Something that happened in a run. `type` names the kind, and `at` is the Unix time."""
+
+    type: str
+    at: float = field(default_factory=lambda: round(time.time(), 3))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The event as JSON values."""
+        return {name: plain(value) for name, value in vars(self).items()}
+
+
+@dataclass(kw_only=True)
+class ModelAsked(Event):
+    """A request has gone out. It voids the text streamed for an earlier try."""
+
+    type: str = "model_asked"
+    step: int
+    model: str
+
+
+@dataclass(kw_only=True)
+class TextDelta(Event):
+    """A piece of the reply that is being written."""
+
+    type: str = "text_delta"
+    text: str
+
+
+@dataclass(kw_only=True)
+class Notice(Event):
+    """One line for the person: a retry, a model that was passed over."""
+
+    type: str = "notice"
+    text: str
+
+
+@dataclass(kw_only=True)
+class Progress(Event):
+    """A wait that is not a request, such as a download. `done` and `total` are bytes, where known."""
+
+    type: str = "progress"
+    text: str
+    done: int = 0
+    total: int | None = None
+
+
+@dataclass(kw_only=True)
+class Record(Event):
+    """An event that the journal keeps."""
+
+
+@dataclass(kw_only=True)
+class RunStarted(Record):
+    """The first line of a journal."""
+
+    type: str = "run_started"
+    format: int = FORMAT
+    run_id: str
+    question: str
+    today: str
+    instructions: str
+    model: str
+    meta: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class RunResumed(Record):
+    """The run goes on, perhaps with a further message from the person."""
+
+    type: str = "run_resumed"
+    run_id: str
+    today: str
+    message: str | None = None
+
+
+@dataclass(kw_only=True)
+class ModelReplied(Record):
+    """One turn of a model. A `handed_over` turn is paid for, but the main model answers in its place."""
+
+    type: str = "model_replied"
+    step: int
+    model: str
+    text: str
+    calls: tuple[ToolCall, ...]
+    stop_reason: StopReason
+    usage: Usage
+    cost_usd: float | None
+    seconds: float
+    opaque: Opaque | None = None
+    handed_over: bool = False
+
+
+@dataclass(kw_only=True)
+class Nudged(Record):
+    """The last reply was not accepted, and the model is told why."""
+
+    type: str = "nudged"
+    kind: NudgeKind
+    text: str
+
+
+@dataclass(kw_only=True)
+class Escalated(Record):
+    """The run moves to the fallback model for good."""
+
+    type: str = "escalated"
+    model: str
+    reason: str
+
+
+@dataclass(kw_only=True)
+class Trimmed(Record):
+    """Results were shortened for the model, and whole steps left out, each named by a call's id."""
+
+    type: str = "trimmed"
+    shortened: dict[str, int]  # The characters that are kept of each result.
+    dropped: list[str]
+    answers_dropped: int = 0  # How many of the oldest follow-ups, answers and nudges went too.
+
+
+@dataclass(kw_only=True)
+class ApprovalRequested(Record):
+    """A call waits for a yes to these arguments."""
+
+    type: str = "approval_requested"
+    call_id: str
+    name: str
+    arguments: dict[str, Any]
+    preview: str | None = None
+
+
+@dataclass(kw_only=True)
+class Decided(Record):
+    """A person approved or denied a call."""
+
+    type: str = "decided"
+    call_id: str
+    approved: bool
+    reason: str | None = None
+
+
+@dataclass(kw_only=True)
+class CallStarted(Record):
+    """The intent to run a call. Unless the effect is `read`, it is on disk before the tool starts."""
+
+    type: str = "call_started"
+    call_id: str
+    name: str
+    arguments: dict[str, Any]
+    effect: Effect
+
+
+@dataclass(kw_only=True)
+class CallFinished(Record):
+    """A call's result, with the changes that it made to the journalled state."""
+
+    type: str = "call_finished"
+    call_id: str
+    name: str
+    outcome: Outcome
+    result: str
+    seconds: float = 0.0
+    state: dict[str, Any] = field(default_factory=dict)
+    removed: list[str] = field(default_factory=list)
+    granted_steps: int = 0
+
+
+@dataclass(kw_only=True)
+class Resolved(Record):
+    """A person said whether a call with an `unknown` outcome happened. If not, it runs again."""
+
+    type: str = "resolved"
+    call_id: str
+    happened: bool
+
+
+@dataclass(kw_only=True)
+class StateChanged(Record):
+    """The calling program changed the journalled state."""
+
+    type: str = "state_changed"
+    state: dict[str, Any]
+
+
+@dataclass(kw_only=True)
+class RunStopped(Record):
+    """The run has stopped, until it is resumed. The totals are those of the whole run."""
+
+    type: str = "run_stopped"
+    run_id: str
+    status: Status
+    reason: str | None = None
+    answer: str | None = None
+    unsupported: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)  # Those of `unsupported` that rest on an assumption.
+    incomplete: bool = False
+    steps: int = 0
+    usage: Usage = field(default_factory=Usage)
+    cost_usd: float | None = 0.0
+    seconds: float = 0.0
+
+
+_RECORDS = {kind.type: kind for kind in Record.__subclasses__()}
+
+
+def parse_record(data: dict[str, Any]) -> Record:
+    """The inverse of `to_dict`. Raises `KeyError` or `TypeError` for what is not a record."""
+    if "usage" in data:
+        data["usage"] = Usage(**data["usage"])
+    if "calls" in data:
+        data["calls"] = tuple(ToolCall(**call) for call in data["calls"])
+    if data.get("opaque"):
+        data["opaque"] = Opaque(**data["opaque"])
+    return _RECORDS[data["type"]](**data)

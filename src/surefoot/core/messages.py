@@ -1,0 +1,176 @@
+"""One message model for every provider: what a backend is asked, and what it replies."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Effect = Literal["read", "idempotent", "unsafe"]
+Outcome = Literal["ok", "miss", "invalid", "error", "timeout", "denied", "skipped", "pending", "unknown"]
+StopReason = Literal["end", "tool_calls", "length", "refusal"]
+NudgeKind = Literal["empty", "garbled", "due", "grounding", "check", "output"]
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Token counts, in buckets that do not overlap: `input_tokens` leaves out the cached ones."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+
+    @property
+    def prompt_tokens(self) -> int:
+        return self.input_tokens + self.cache_read_tokens + self.cache_write_tokens
+
+    @property
+    def total_tokens(self) -> int:
+        return self.prompt_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            self.cache_read_tokens + other.cache_read_tokens,
+            self.cache_write_tokens + other.cache_write_tokens,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    """US dollars for a million tokens. Cached tokens with no price of their own cost as much as input."""
+
+    input: float
+    output: float
+    cache_read: float | None = None
+    cache_write: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ToolSpec:
+    """A tool as a model sees it. `parameters` is a JSON Schema with `$ref` inlined where that is finite."""
+
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    effect: Effect = "read"
+    approval: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    """A call that has to be made before an answer counts.
+
+    A model with native tool calling is told `prompt` if it tries to answer first. A guided model is held
+    to the call by its grammar.
+
+    Args:
+        prompt: What is to be done, in words that stand alone.
+        arguments: Those that code has already settled. A guided model writes only the others.
+        now: A guided model makes this call next, and sees only the instructions and `prompt`.
+        waivable: After one reminder, an answer is accepted without the call.
+    """
+
+    prompt: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    now: bool = False
+    waivable: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    """A call as the model made it.
+
+    A backend gives `arguments` as an object or as the JSON text, and leaves `id` empty. The loop mints the
+    id and parses the text; `arguments` stays text in the history only where it is not a JSON object.
+    """
+
+    name: str
+    arguments: dict[str, Any] | str
+    id: str = ""
+    provider_id: str = ""
+    recovered: bool = False  # It was written into the reply's text.
+
+    @property
+    def object(self) -> dict[str, Any]:
+        """The arguments in a form that any provider accepts back."""
+        return self.arguments if isinstance(self.arguments, dict) else {}
+
+
+@dataclass(frozen=True, slots=True)
+class Opaque:
+    """A provider's own record of a turn (thinking, signatures), which goes back to `origin` alone."""
+
+    origin: str
+    data: Any
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    """What the person said or, with `nudge`, what the loop told the model about its last reply."""
+
+    text: str
+    nudge: NudgeKind | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Assistant:
+    """A turn of the model. It is never empty, and one `Result` for each call follows it, in order."""
+
+    text: str
+    calls: tuple[ToolCall, ...] = ()
+    opaque: Opaque | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What came of a call."""
+
+    call: ToolCall
+    text: str
+    outcome: Outcome
+
+
+Message = User | Assistant | Result
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What a backend is asked. Within a run, `messages` only grows, until a trim rewrites it.
+
+    Args:
+        due: The calls still owed, by tool name. Only guided calling acts on it.
+        purpose: `step` may call or answer. `answer` must not call; the tools stay in a native request, so
+            that caches and signed thinking hold. After `calls` the text is thrown away, so a backend that
+            writes its answer in a request of its own leaves that out.
+        output: The JSON Schema of the answer, which `system` also states.
+    """
+
+    run_id: str
+    instructions: str
+    today: str
+    messages: Sequence[Message]
+    tools: Sequence[ToolSpec] = ()
+    due: Mapping[str, Due] = field(default_factory=dict)
+    purpose: Literal["step", "calls", "answer"] = "step"
+    output: dict[str, Any] | None = None
+
+    @property
+    def system(self) -> str:
+        """The system prompt for a model with native tool calling. It is the same all through a run."""
+        parts = [self.instructions, f"Today's date is {self.today}."]
+        if self.output is not None:
+            parts.append(f"Give the final answer as JSON alone, to this schema: {json.dumps(self.output)}")
+        return "\n\n".join(filter(None, parts))
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What a backend returns. `text` leaves out thinking; `usage` covers every request that it made."""
+
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    stop_reason: StopReason = "end"
+    usage: Usage = field(default_factory=Usage)
+    opaque: Opaque | None = None

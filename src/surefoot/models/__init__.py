@@ -1,0 +1,1 @@
+"""Model backends: one module for each wire format, and the embedded model."""

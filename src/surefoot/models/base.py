@@ -1,0 +1,39 @@
+"""The seam between the loop and a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from surefoot.core.events import Event
+from surefoot.core.messages import Reply, Request, Usage
+
+Emit = Callable[[Event], None]
+"""Takes `TextDelta`, `Notice` and `Progress` events. Call it on the event loop's thread."""
+
+DEFAULT_WINDOW = 32_768
+
+
+class Backend(ABC):
+    """One run's connection to one model. It is made, used and closed on one event loop.
+
+    Making one is cheap and does no I/O. Every failure is a `ModelError`: the loop does the retrying.
+    """
+
+    name: str
+    """What the journal calls the model. `prepare` may make it more exact."""
+
+    window: int | None = DEFAULT_WINDOW
+    """The tokens that a request may hold, or None for a backend that fits its own prompts."""
+
+    async def prepare(self, emit: Emit) -> None:  # noqa: B027
+        """Get ready for the first request: download, load, look up the window. No time limit runs."""
+
+    @abstractmethod
+    async def complete(self, request: Request, emit: Emit) -> Reply:
+        """Take one turn, streaming its text through `emit`. Cancelling it must stop the model."""
+
+    @abstractmethod
+    def cost(self, usage: Usage) -> float | None:
+        """The US dollars for one request, or None if the price is unknown. It needs no `prepare`."""
+
+    async def close(self) -> None:  # noqa: B027
+        """Release the connection."""

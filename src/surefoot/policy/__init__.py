@@ -1,0 +1,1 @@
+"""The rules of a run, as pure functions of its state."""

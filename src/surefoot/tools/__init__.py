@@ -1,0 +1,1 @@
+"""Tools: their schemas, the validation of their arguments, and the ones that ship."""
