@@ -1,0 +1,1 @@
+"""Measuring agents: suites, the runner, scoring and comparison."""
