@@ -1,0 +1,1 @@
+"""What the HTTP adapters share: addresses, streams, failures, names and history."""

@@ -1,0 +1,197 @@
+"""The part of a backend that is the same for every HTTP API: one request, its limits and its failures."""
+
+import asyncio
+import json
+from abc import abstractmethod
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, suppress
+from typing import Any
+
+import httpx2
+
+from surefoot.core.errors import InputError
+from surefoot.core.messages import Reply, Request, Usage
+from surefoot.models.base import DEFAULT_WINDOW, Backend, Emit
+from surefoot.models.model import Model
+from surefoot.models.wire.endpoint import Endpoint
+from surefoot.models.wire.failures import BadStream, Explainer, ServerError
+from surefoot.models.wire.history import History
+from surefoot.models.wire.reader import Reader
+from surefoot.models.wire.stream import MAX_EVENT_BYTES, Decoder, garbage, parse_json
+from surefoot.policy.pricing import Listing, cost_at
+
+SILENCE_SECONDS = 300.0
+SILENCES_A_REPLY = 12  # A reply that trickles for ever ends after this many times the silence allowed.
+CONNECT_SECONDS = 10.0
+LOOKUP_SECONDS = 3.0
+DRAIN_SECONDS = 0.2
+ERROR_BYTES = 64_000
+WRONG_SHAPE = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class HttpBackend(Backend):
+    """An adapter gives the body of a request and a reader for the reply."""
+
+    path: str
+    reader: type[Reader]
+    if_down = "Check the network, and the address in {setting}."
+    if_no_model = "Check its name against the provider's list of models."
+
+    def __init__(self, model: Model, endpoint: Endpoint, origin: str, listing: Listing | None) -> None:
+        self.name = model.name
+        self.window = model.context_window or DEFAULT_WINDOW
+        self.model = model
+        self.endpoint = endpoint
+        self.origin = origin
+        self.listing = listing
+        self.options = dict(model.options or {})
+        self.extra_headers = dict(self.options.pop("extra_headers", {}))
+        self.patience = self.options.pop("timeout", SILENCE_SECONDS)
+        if not isinstance(self.patience, int | float) or self.patience <= 0:
+            raise InputError(f'The option "timeout" must be seconds above 0, but got {self.patience!r}.')
+        self.timeout = httpx2.Timeout(self.patience, connect=min(CONNECT_SECONDS, self.patience))
+        self.replays = True  # Whether the server takes its own opaque parts back.
+        self._explain = Explainer(
+            model.name,
+            endpoint,
+            self.if_down.format(setting=endpoint.url_setting),
+            self.if_no_model.format(model=model.id),
+        )
+        self._client: httpx2.AsyncClient | None = None
+
+    @abstractmethod
+    def body(self, request: Request, history: History) -> dict[str, Any]:
+        """The request in the provider's format."""
+
+    async def look_up_window(self) -> int | None:
+        return self.listing.window if self.listing else None
+
+    def adapt(self, error: ServerError) -> bool:
+        """Do without something that the server has refused. True if the request is worth sending again."""
+        return False
+
+    def stop_replaying(self, error: ServerError, complaint: str) -> bool:
+        """Go on without the stored thinking once the server refuses it, as after a change of tools or key."""
+        refused = self.replays and error.code in (400, 422) and error.mentions(complaint)
+        self.replays &= not refused
+        return refused
+
+    async def prepare(self, emit: Emit) -> None:
+        if self._client is None:
+            self._client = self.endpoint.open()
+            self._client.event_hooks["response"].append(_raise_for_status)
+            self._url = self.endpoint.at(self.path)
+        if self.model.context_window is None:
+            with suppress(*WRONG_SHAPE):
+                self.window = max(int(await self.look_up_window() or 0), 0) or self.window
+
+    async def complete(self, request: Request, emit: Emit) -> Reply:
+        while True:
+            history = History(request, self.origin if self.replays else None)
+            try:
+                return await self.exchange(self.body(request, history), history, emit)
+            except ServerError as error:
+                if not self.adapt(error):
+                    self.window = error.window or self.window
+                    raise self._explain.server_error(error) from None
+
+    async def exchange(self, body: dict[str, Any], history: History, emit: Emit) -> Reply:
+        """Send one request and read its reply. The causes are cut off, since they may quote a secret."""
+        reader = self.reader(self.origin, history.names, emit)
+        try:
+            async with asyncio.timeout(self.patience * SILENCES_A_REPLY), self.post(body) as response:
+                return await _read(response, reader)
+        except BadStream as error:
+            raise self._explain.bad_stream(error) from None
+        except (httpx2.HTTPError, OSError) as error:
+            raise self._explain.no_reply(error, self.patience) from None
+
+    def post(self, body: dict[str, Any]) -> AbstractAsyncContextManager[httpx2.Response]:
+        return self._send("POST", self._url, body)
+
+    async def look_up(self, url: httpx2.URL, body: dict[str, Any] | None = None) -> Any:
+        """Ask the server about itself. A run goes on without the answer, so any failure gives `{}`."""
+        with suppress(httpx2.HTTPError, OSError, ServerError):
+            method = "POST" if body else "GET"
+            async with asyncio.timeout(LOOKUP_SECONDS), self._send(method, url, body) as response:
+                if isinstance(found := await _read_json(response, MAX_EVENT_BYTES), dict):
+                    return found
+        return {}
+
+    def cost(self, usage: Usage) -> float | None:
+        if price := self.model.own_price:
+            return cost_at(price, usage)
+        return self.listing.cost(usage) if self.listing else None
+
+    async def close(self) -> None:
+        if self._client is not None:
+            await self._client.aclose()
+            self._client = None
+
+    @property
+    def client(self) -> httpx2.AsyncClient:
+        assert self._client is not None, "prepare comes first"
+        return self._client
+
+    @asynccontextmanager
+    async def _send(
+        self, method: str, url: httpx2.URL, body: dict[str, Any] | None
+    ) -> AsyncIterator[httpx2.Response]:
+        headers = {"Content-Type": "application/json", "User-Agent": "surefoot"}
+        if self.endpoint.key:
+            headers["Authorization"] = f"Bearer {self.endpoint.key}"
+        request = httpx2.Request(
+            method,
+            url,
+            headers=headers | self.extra_headers,
+            content=_encode(body).encode() if body else None,
+            extensions={"timeout": self.timeout.as_dict()},
+        )
+        async with aclosing(await self.client.send(request, stream=True)) as response:
+            yield response
+
+
+async def _raise_for_status(response: httpx2.Response) -> None:
+    """As a hook, this comes before a vendor's SDK can read an error's body without a limit."""
+    if not response.is_success:
+        body = await _read_json(response, ERROR_BYTES)
+        raise ServerError(body or response.reason_phrase, response.status_code, response.headers)
+
+
+async def _read_json(response: httpx2.Response, limit: int) -> Any:
+    data = bytearray()
+    async with aclosing(response.aiter_bytes()) as chunks:
+        async for chunk in chunks:
+            data += chunk
+            if len(data) > limit:
+                break
+    return parse_json(bytes(data))
+
+
+async def _read(response: httpx2.Response, reader: Reader) -> Reply:
+    decoder = Decoder()
+    try:
+        async with aclosing(response.aiter_bytes()) as chunks:
+            async for chunk in chunks:
+                for event in decoder.feed(chunk):
+                    reader.take(event)
+                    if reader.ended:
+                        await _drain(chunks)
+                        return reader.reply()
+        for event in decoder.finish():
+            reader.take(event)
+        if reader.complete:
+            return reader.reply()
+    except WRONG_SHAPE as error:
+        raise garbage("JSON of another shape") from error
+    raise BadStream("closed the stream before the reply's end. Try again, or see the server's log.")
+
+
+async def _drain(chunks: AsyncGenerator[bytes, None]) -> None:
+    """A connection is kept only if its response is read to the end, but the reply does not wait long."""
+    with suppress(TimeoutError, httpx2.HTTPError):
+        async with asyncio.timeout(DRAIN_SECONDS):
+            async for _ in chunks:
+                pass

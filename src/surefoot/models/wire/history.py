@@ -1,0 +1,55 @@
+"""A request's history as one provider may see it."""
+
+from typing import Any
+
+from surefoot.core.messages import Assistant, Request, Result, ToolCall, ToolSpec, User
+from surefoot.models.wire.names import ToolNames
+
+
+class History:
+    """Hands a provider its own opaque parts and call ids back, and withholds those of any other.
+
+    Args:
+        origin: Whose opaque parts go back, or None for nobody's.
+    """
+
+    def __init__(self, request: Request, origin: str | None) -> None:
+        self.names = ToolNames(tool.name for tool in request.tools)
+        self._origin = origin
+        self._ids: dict[str, str] = {}
+        self._taken: set[str] = set()
+
+    def opaque(self, turn: Assistant) -> Any:
+        """The provider's own record of a turn. Such a turn keeps its call ids, unless they are repeats."""
+        if turn.opaque is None or turn.opaque.origin != self._origin:
+            return None
+        for call in turn.calls:
+            if call.provider_id and call.provider_id not in self._taken:
+                self._ids[call.id] = call.provider_id
+                self._taken.add(call.provider_id)
+        return turn.opaque.data
+
+    def id(self, call: ToolCall) -> str:
+        return self._ids.get(call.id, call.id)
+
+    def function(self, tool: ToolSpec) -> dict[str, Any]:
+        """A tool as Chat Completions and Ollama take it."""
+        described = {"description": tool.description, "parameters": tool.parameters}
+        return {"type": "function", "function": {"name": self.names.sent(tool.name), **described}}
+
+
+def result_text(result: Result) -> str:
+    """Several servers refuse a message with no content."""
+    return result.text if result.text.strip() else "(empty)"
+
+
+def answer_schema(request: Request) -> dict[str, Any] | None:
+    """The schema to hold this reply to, if it can only be the answer.
+
+    A model that is given a format and tools together skips the tools and invents the answer.
+    """
+    if request.output is None:
+        return None
+    last = request.messages[-1]
+    corrected = isinstance(last, User) and last.nudge == "output"
+    return request.output if corrected or request.purpose == "answer" or not request.tools else None

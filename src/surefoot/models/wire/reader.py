@@ -1,0 +1,64 @@
+"""The base of each format's reader, which puts a reply together from its events."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from surefoot.core.messages import Opaque, Reply, StopReason, ToolCall, Usage
+from surefoot.models.base import Emit
+from surefoot.models.wire.names import ToolNames
+from surefoot.models.wire.stream import parse_json
+from surefoot.models.wire.text import ReplyText, whole_characters
+
+
+class Reader(ABC):
+    """Reads one reply. It may trust an event's shape: the error that a wrong one raises is reported."""
+
+    def __init__(self, origin: str, names: ToolNames, emit: Emit) -> None:
+        self.text = ReplyText(emit)
+        self.usage = Usage()
+        self.stop: StopReason = "end"
+        self.ended = False  # The end marker has come, so nothing more is read.
+        self._origin = origin
+        self._names = names
+
+    @property
+    def complete(self) -> bool:
+        """Whether the reply is whole if the stream closes here."""
+        return self.ended
+
+    @abstractmethod
+    def take(self, event: dict[str, Any]) -> None:
+        """Read one event, or a whole reply from a server that does not stream."""
+
+    @abstractmethod
+    def calls(self) -> list[tuple[Any, Any, Any]]:
+        """The name, arguments and id of each call, as the server gave them."""
+
+    @abstractmethod
+    def opaque(self) -> Any:
+        """What has to go back with this turn, if anything."""
+
+    def reply(self) -> Reply:
+        calls = tuple(self._call(*parts) for parts in self.calls())
+        # Servers report "stop" even when the model calls tools.
+        stop = "tool_calls" if calls and self.stop == "end" else self.stop
+        opaque = Opaque(self._origin, data) if (data := self.opaque()) else None
+        return Reply(self.text.finish(), calls, stop, self.usage, opaque)
+
+    def _call(self, name: Any, arguments: Any, call_id: Any) -> ToolCall:
+        if not isinstance(arguments, dict):
+            arguments = whole_characters(str(arguments or ""))
+            # Some servers encode the arguments twice.
+            if arguments.startswith('"') and isinstance(inner := parse_json(arguments), str):
+                arguments = inner
+        return ToolCall(self._names.real(name or ""), arguments, provider_id=str(call_id or ""))
+
+
+def count(usage: Any, key: str) -> int:
+    """A token count, which servers leave out or set to null as they please."""
+    return min(max(int((usage or {}).get(key) or 0), 0), 10**12)
+
+
+def inclusive_usage(prompt: int, output: int, cached: int, written: int) -> Usage:
+    """From counts in which the prompt includes its cached tokens, as OpenAI's do."""
+    return Usage(max(prompt - cached - written, 0), output, cached, written)
