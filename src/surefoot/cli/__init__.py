@@ -1,0 +1,105 @@
+"""The `surefoot` command.
+
+Each command is the module `surefoot.cli.<name>`, with a click command called `command`, and has a line in
+`COMMANDS`. A module is imported only when its command is used. One that runs an agent also has the hooks
+that `surefoot.cli.session` describes.
+"""
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from surefoot.core.errors import InputError, JournalError, ModelError
+from surefoot.terminal.text import safe
+
+COMMANDS = {
+    "Agents": {
+        "ask": "Answer a question, with notes and tools.",
+        "chat": "Hold a conversation.",
+        "vet": "Judge how well a repository is maintained.",
+        "chase": "Draft reminders for overdue invoices.",
+        "eval": "Score and compare models on a suite.",
+    },
+    "Runs": {
+        "runs": "List stored runs, or delete old ones.",
+        "log": "Show what a run did.",
+        "resume": "Continue a run, or ask a follow-up.",
+        "approve": "Say yes to a call that waits.",
+        "deny": "Say no to a call that waits.",
+        "resolve": "Say whether an interrupted call happened.",
+    },
+}
+_SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}
+
+FAILED, BAD_INPUT, LIMIT, WAITING, BELOW_THRESHOLD, INTERRUPTED = 1, 2, 3, 4, 5, 130
+
+
+def examples(*lines: str) -> str:
+    """The `epilog` of a command, which click leaves unwrapped."""
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_SUMMARIES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _SUMMARIES:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _SUMMARIES and not ctx.resilient_parsing:
+            import difflib
+
+            close = difflib.get_close_matches(args[0], _SUMMARIES, n=1)
+            hint = f"Did you mean {close[0]}?" if close else 'To ask a question: surefoot ask "..."'
+            ctx.fail(f"No such command {args[0]!r}. {hint}")
+        return args[0], self.get_command(ctx, args[0]), args[1:]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, group in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl(list(group.items()))
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        names = [CompletionItem(name, help=text) for name, text in _SUMMARIES.items()]
+        options = click.Command.shell_complete(self, ctx, incomplete) if incomplete.startswith("-") else []
+        return [item for item in names if item.value.startswith(incomplete)] + options
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (KeyboardInterrupt, click.Abort):
+            click.echo(err=True)
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader has gone.
+        except (InputError, JournalError, ModelError, OSError) as error:
+            click.echo(f"Error: {safe(error)}", err=True)
+            ctx.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
+
+
+@click.group(
+    "surefoot",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=examples(
+        'surefoot ask "What should I pack?" --notes ~/notes',
+        "surefoot vet pallets/flask",
+        "surefoot chase invoices.csv",
+        "surefoot log last",
+    ),
+)
+@click.version_option(package_name="surefoot", message="surefoot %(version)s")
+def main() -> None:
+    """A tool-calling agent that you can trust on a cheap or local model."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
