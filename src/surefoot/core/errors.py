@@ -1,10 +1,11 @@
 """The exceptions.
 
 Exception
-├── ToolError      raised by a tool: an expected miss, which the model reads
-├── InputError     the caller's mistake: a bad name, file, option or run id
-├── JournalError   the journal cannot be written; the run ends as `failed`
-└── ModelError     raised by a backend; the loop retries, escalates, trims or ends as `failed`
+├── ToolError        raised by a tool: an expected miss, which the model reads
+├── OutcomeUnknown   raised by a tool that cannot tell whether its side effect happened
+├── InputError       the caller's mistake: a bad name, file, option or run id
+├── JournalError     the journal cannot be written; the run ends as `failed`
+└── ModelError       raised by a backend; the loop retries, escalates, trims or fails
 """
 
 from typing import Literal
@@ -14,6 +15,10 @@ Fault = Literal["outage", "garbled", "overflow", "fatal"]
 
 class ToolError(Exception):
     """An expected miss, such as "no such repository". The model reads the message."""
+
+
+class OutcomeUnknown(Exception):
+    """A tool lost touch halfway. An `unsafe` call then has the outcome `unknown`, and a person decides."""
 
 
 class InputError(ValueError):

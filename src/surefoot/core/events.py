@@ -82,6 +82,7 @@ class RunStarted(Record):
     today: str
     instructions: str
     model: str
+    setup: str = ""  # A checksum of the instructions and tools: signed thinking is bound to them.
     meta: dict[str, Any] = field(default_factory=dict)
 
 
@@ -92,6 +93,7 @@ class RunResumed(Record):
     type: str = "run_resumed"
     run_id: str
     today: str
+    setup: str = ""
     message: str | None = None
 
 
@@ -132,12 +134,11 @@ class Escalated(Record):
 
 @dataclass(kw_only=True)
 class Trimmed(Record):
-    """Results were shortened for the model, and whole steps left out, each named by a call's id."""
+    """Results were shortened for the model, and whole messages left out."""
 
     type: str = "trimmed"
-    shortened: dict[str, int]  # The characters that are kept of each result.
-    dropped: list[str]
-    answers_dropped: int = 0  # How many of the oldest follow-ups, answers and nudges went too.
+    shortened: dict[str, int]  # The characters that are kept of each call's result.
+    dropped: list[int]  # Positions in the history as it stood.
 
 
 @dataclass(kw_only=True)

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 Effect = Literal["read", "idempotent", "unsafe"]
 Outcome = Literal["ok", "miss", "invalid", "error", "timeout", "denied", "skipped", "pending", "unknown"]
-StopReason = Literal["end", "tool_calls", "length", "refusal"]
-NudgeKind = Literal["empty", "garbled", "due", "grounding", "check", "output"]
+StopReason = Literal["end", "tool_calls", "length", "refusal", "gave_up"]
+NudgeKind = Literal["empty", "garbled", "due", "grounding", "check", "output", "repeat", "retry"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,12 +70,14 @@ class Due:
         arguments: Those that code has already settled. A guided model writes only the others.
         now: A guided model makes this call next, and sees only the instructions and `prompt`.
         waivable: After one reminder, an answer is accepted without the call.
+        guided_only: A model with native tool calling is not reminded.
     """
 
     prompt: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
     now: bool = False
     waivable: bool = False
+    guided_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +147,7 @@ class Request:
             that caches and signed thinking hold. After `calls` the text is thrown away, so a backend that
             writes its answer in a request of its own leaves that out.
         output: The JSON Schema of the answer, which `system` also states.
+        conclusion: An answer that code has written. Guided calling returns it, and makes no request.
     """
 
     run_id: str
@@ -155,6 +158,7 @@ class Request:
     due: Mapping[str, Due] = field(default_factory=dict)
     purpose: Literal["step", "calls", "answer"] = "step"
     output: dict[str, Any] | None = None
+    conclusion: str | None = None
 
     @property
     def system(self) -> str:
@@ -167,7 +171,10 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """What a backend returns. `text` leaves out thinking; `usage` covers every request that it made."""
+    """What a backend returns. `text` leaves out thinking; `usage` covers every request that it made.
+
+    Guided calling reports `gave_up` when its tools kept failing; the run then ends as `limit`.
+    """
 
     text: str = ""
     calls: tuple[ToolCall, ...] = ()

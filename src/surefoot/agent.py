@@ -1,0 +1,282 @@
+"""`Agent`: the public face of the loop."""
+
+import os
+import threading
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, get_args
+
+from surefoot.core.errors import InputError
+from surefoot.core.events import Event
+from surefoot.core.messages import Usage
+from surefoot.core.run import Run
+from surefoot.models.base import Backend, Emit
+from surefoot.models.model import Model
+from surefoot.policy.actions import Role
+from surefoot.policy.answers import parse_output
+from surefoot.policy.rules import Grounding, Rules
+from surefoot.runtime import decisions, telemetry, threads
+from surefoot.runtime.journal import Journal
+from surefoot.runtime.launch import Order, launch, stream
+from surefoot.runtime.secrets import Secrets
+from surefoot.runtime.session import OnApproval, Session
+from surefoot.runtime.store import Store
+from surefoot.tools.tool import Tool
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+    from surefoot.tools.mcp import McpServers
+
+Meta = Mapping[str, Any] | None
+
+
+class Agent:
+    """A model, its tools and its limits. It holds no run's state, so one agent serves many runs at once.
+
+    Args:
+        model: By default `SUREFOOT_MODEL`, else `local`.
+        tools: Plain functions, `@tool` functions or `Tool` objects.
+        instructions: The system prompt.
+        fallback: The stronger model that a run moves to, for good, when the first one fails.
+        tool_model: A small model that takes the tool steps; `model` then writes only the answer.
+        max_steps: The model's turns for each message from the person.
+        timeout: The seconds for each message, without waits for a person and downloads.
+        max_cost: The US dollars for the whole run. Every model must have a known price.
+        require: The tools that must be tried before an answer counts.
+        grounding: What to do about figures that no source holds: `flag` them, have the model `repair`
+            its answer, or nothing (`off`).
+        check_answer: Given the answer and the run, returns a complaint for the model, or None.
+        on_approval: Given a call, returns True to run it, False or a reason to deny it, or None to wait.
+        output: A pydantic model that the answer must fit.
+        mcp: The path of an `mcpServers` file, or the same as a mapping.
+        home: The folder for journals. By default `SUREFOOT_HOME`, else the user's data folder.
+    """
+
+    def __init__(
+        self,
+        model: str | Model | None = None,
+        tools: Iterable[Tool | Callable[..., Any]] = (),
+        instructions: str | None = None,
+        *,
+        fallback: str | Model | None = None,
+        tool_model: str | Model | None = None,
+        max_steps: int = 15,
+        timeout: float | None = None,
+        max_cost: float | None = None,
+        require: Iterable[str | Tool | Callable[..., Any]] = (),
+        grounding: Grounding = "flag",
+        check_answer: Callable[[str, Run], str | None] | None = None,
+        on_approval: OnApproval | None = None,
+        output: "type[BaseModel] | None" = None,
+        mcp: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+        home: str | os.PathLike[str] | None = None,
+    ) -> None:
+        named: dict[Role, str | Model | None] = {
+            "main": model or os.environ.get("SUREFOOT_MODEL") or "local",
+            "tool_model": tool_model,
+            "fallback": fallback,
+        }
+        self._models = {role: Model(m) if isinstance(m, str) else m for role, m in named.items() if m}
+        self._store, self._on_approval = Store(home), on_approval
+        required = [require] if isinstance(require, str) else require
+        self._rules = Rules(
+            instructions=self._secrets().scrub(instructions or ""),
+            tools=_by_name(_as_tool(tool) for tool in tools),
+            require=tuple(name if isinstance(name, str) else _as_tool(name).name for name in required),
+            max_steps=max_steps,
+            timeout=timeout,
+            max_cost=max_cost,
+            grounding=grounding,
+            check_answer=check_answer,
+            output=output,
+            fallback=self._models["fallback"].name if fallback else None,
+            has_tool_model=bool(tool_model),
+        )
+        _check(self._rules, all_tools=mcp is None)
+        self._mcp = _servers(mcp) if mcp is not None else None
+        self._with_mcp: Rules | None = None
+        self._mcp_lock = threading.Lock()
+
+    @property
+    def home(self) -> Path:
+        """The folder that holds this agent's runs."""
+        return self._store.home
+
+    @property
+    def tools(self) -> list[Tool]:
+        """Every tool, those of MCP servers too, which this starts."""
+        return list(self._full_rules().tools.values())
+
+    def run(self, question: str, run_id: str | None = None, *, deps: Any = None, meta: Meta = None) -> Run:
+        """Answer a question.
+
+        Args:
+            run_id: An id of your own. Using it again goes on with that run, and repeats no work.
+            deps: Given to tools as `Context.deps`.
+            meta: JSON values that are journalled, and come back as `run.meta`.
+        """
+        return threads.block(self.arun(question, run_id, deps=deps, meta=meta))
+
+    async def arun(
+        self, question: str, run_id: str | None = None, *, deps: Any = None, meta: Meta = None
+    ) -> Run:
+        """As `run`. Cancelling it leaves a run that can be resumed."""
+        return await self._drive(_new(question, run_id, deps, meta))
+
+    def stream(
+        self, question: str, run_id: str | None = None, *, deps: Any = None, meta: Meta = None
+    ) -> Generator[Event, None, None]:
+        """As `run`, yielding events. The first and the last have the `run_id`."""
+        return threads.iterate(self.astream(question, run_id, deps=deps, meta=meta))
+
+    def astream(
+        self, question: str, run_id: str | None = None, *, deps: Any = None, meta: Meta = None
+    ) -> AsyncGenerator[Event, None]:
+        """As `stream`, for `async for`."""
+        return stream(partial(self._drive, _new(question, run_id, deps, meta)))
+
+    def resume(self, run_id: str, message: str | None = None, *, deps: Any = None) -> Run:
+        """Go on with a run from where it stopped, or with a follow-up message."""
+        return threads.block(self.aresume(run_id, message, deps=deps))
+
+    async def aresume(self, run_id: str, message: str | None = None, *, deps: Any = None) -> Run:
+        """As `resume`."""
+        return await self._drive(Order(run_id, message=message, deps=deps))
+
+    def stream_resume(
+        self, run_id: str, message: str | None = None, *, deps: Any = None
+    ) -> Generator[Event, None, None]:
+        """As `resume`, yielding events."""
+        return threads.iterate(self.astream_resume(run_id, message, deps=deps))
+
+    def astream_resume(
+        self, run_id: str, message: str | None = None, *, deps: Any = None
+    ) -> AsyncGenerator[Event, None]:
+        """As `stream_resume`, for `async for`."""
+        return stream(partial(self._drive, Order(run_id, message=message, deps=deps)))
+
+    def get(self, run_id: str) -> Run:
+        """A stored run, as it stands."""
+        return self._with_output(self._store.get(run_id))
+
+    def approve(self, run_id: str, call_id: str | None = None) -> None:
+        """Say yes to a pending call, or to all of them. Nothing runs until `resume`."""
+        decisions.decide(self._store, run_id, call_id, approved=True)
+
+    def deny(self, run_id: str, call_id: str | None = None, reason: str | None = None) -> None:
+        """Say no to a pending call, or to all of them. The model is told the reason on `resume`."""
+        decisions.decide(self._store, run_id, call_id, approved=False, reason=reason)
+
+    def resolve(self, run_id: str, call_id: str, *, happened: bool) -> None:
+        """Settle a call whose outcome is `unknown`. If it did not happen, `resume` runs it again."""
+        decisions.resolve(self._store, run_id, call_id, happened=happened)
+
+    def update_state(self, run_id: str, changes: Mapping[str, Any]) -> None:
+        """Set keys of a stopped run's journalled state."""
+        decisions.update_state(self._store, run_id, changes)
+
+    def close(self) -> None:
+        """Stop this agent's MCP servers. It also happens when the process exits."""
+        if self._mcp:
+            self._mcp.close()
+            self._with_mcp = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    async def _drive(
+        self, order: Order, emit: Emit | None = None, caught_up: Callable[[], Awaitable[None]] | None = None
+    ) -> Run:
+        if order.question is None:
+            self._store.existing(order.run_id)
+        journal = Journal(self._store, order.run_id, self._secrets())
+        backends = self._connect()
+        rules: Rules = await threads.call(self._full_rules) if self._mcp else self._rules
+        listeners = [each for each in (telemetry.observer(order.run_id, backends["main"].name), emit) if each]
+
+        def tell(event: Event) -> None:
+            for listener in listeners:
+                listener(event)
+
+        session = Session(
+            journal=journal,
+            rules=rules,
+            backends=backends,
+            deps=order.deps,
+            on_approval=self._on_approval,
+            emit=tell,
+            caught_up=caught_up,
+        )
+        await launch(order, session)
+        return self._with_output(journal.state.view())
+
+    def _connect(self) -> dict[Role, Backend]:
+        backends = {role: model._connect() for role, model in self._models.items()}
+        for backend in backends.values() if self._rules.max_cost is not None else ():
+            if backend.cost(Usage(1, 1)) is None:
+                raise InputError(
+                    f"max_cost cannot be kept: the price of {backend.name} is unknown. "
+                    "Supply it with Model(price=) or --price, or leave max_cost out."
+                )
+        return backends
+
+    def _secrets(self) -> Secrets:
+        return Secrets(model.api_key for model in self._models.values())
+
+    def _full_rules(self) -> Rules:
+        with self._mcp_lock:
+            if self._mcp and not self._with_mcp:
+                rules = replace(
+                    self._rules, tools=_by_name([*self._rules.tools.values(), *self._mcp.tools()])
+                )
+                _check(rules, all_tools=True)
+                self._with_mcp = rules
+            return self._with_mcp or self._rules
+
+    def _with_output(self, run: Run) -> Run:
+        if self._rules.output and run.status == "answered" and run.answer:
+            return replace(run, output=parse_output(run.answer, self._rules))
+        return run
+
+
+def _new(question: str, run_id: str | None, deps: Any, meta: Meta) -> Order:
+    return Order(os.urandom(6).hex() if run_id is None else run_id, question, deps=deps, meta=meta)
+
+
+def _servers(config: str | os.PathLike[str] | Mapping[str, Any]) -> "McpServers":
+    from surefoot.tools.mcp import McpServers
+
+    return McpServers(config)
+
+
+def _as_tool(tool: Tool | Callable[..., Any]) -> Tool:
+    return tool if isinstance(tool, Tool) else Tool(function=tool)
+
+
+def _by_name(tools: Iterable[Tool]) -> dict[str, Tool]:
+    named: dict[str, Tool] = {}
+    for tool in tools:
+        if named.setdefault(tool.name, tool) is not tool:
+            raise InputError(f'Two tools are named "{tool.name}". Rename one of them, or leave it out.')
+    return named
+
+
+def _check(rules: Rules, *, all_tools: bool) -> None:
+    rules.checksum  # noqa: B018  Reading every tool's signature now reports a bad one now.
+    if rules.grounding not in get_args(Grounding):
+        raise InputError(f'grounding must be "flag", "repair" or "off", but got {rules.grounding!r}.')
+    for name, value in (("max_steps", rules.max_steps), ("timeout", rules.timeout)):
+        if value is not None and not value > 0:
+            raise InputError(f"{name} must be above 0, but got {value}.")
+    if rules.max_cost is not None and not rules.max_cost >= 0:
+        raise InputError(f"max_cost must be 0 or more, but got {rules.max_cost}.")
+    if all_tools and (missing := [name for name in rules.require if name not in rules.tools]):
+        raise InputError(
+            f'require names "{missing[0]}", but the tools are: {", ".join(rules.tools) or "none"}.'
+        )

@@ -1,0 +1,224 @@
+"""The fold from a journal's records to the state of its run."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from surefoot.core import events
+from surefoot.core.history import RESULT_LIMIT, History, cut
+from surefoot.core.messages import Assistant, Effect, NudgeKind, Result, ToolCall, Usage, User
+from surefoot.core.run import Call, Run
+
+_CONFIRMED = "The user confirmed that this call took effect. Its result was lost. Do not repeat it."
+_UNKNOWN = "The run stopped during this call, so it may or may not have happened."
+
+
+@dataclass(slots=True)
+class Slot:
+    """A call of the current step, and how far it has come."""
+
+    request: ToolCall
+    call: Call
+    asked: bool = False
+    approved: bool | None = None
+    started: Effect | None = None
+
+    @property
+    def open(self) -> bool:
+        return self.call.outcome in ("pending", "unknown")
+
+    @property
+    def undecided(self) -> bool:
+        return self.call.outcome == "pending" and self.asked and self.approved is None
+
+
+@dataclass
+class Budget:
+    """What has been used since the person's last message, or since a resume renewed the limits."""
+
+    began: float = 0.0  # The run's seconds at that moment.
+    steps: int = 0
+    granted_steps: int = 0
+    nudges: Counter[NudgeKind] = field(default_factory=Counter)
+    seen: set[tuple[str, str, str | None]] = field(default_factory=set)
+    stale_steps: int = 0  # Steps in a row that only repeated earlier calls, with the same results.
+
+
+class State:
+    """A run, as its records so far make it. Each record is applied in time that does not grow with the run."""
+
+    def __init__(self, run_id: str, records: Iterable[events.Record] = ()) -> None:
+        self.run_id = run_id
+        self.start: events.RunStarted | None = None
+        self.stop: events.RunStopped | None = None
+        self.today = self.setup = ""
+        self.said: list[str] = []
+        self.queued: list[str] = []  # Messages that wait for the current step's results.
+        self.history = History()
+        self.calls: list[Call] = []
+        self.first_call = 0  # Where the calls since the person's last message begin.
+        self.slots: dict[str, Slot] = {}
+        self.reply: events.ModelReplied | None = None  # The last turn, until something else is said.
+        self.measured = (0, 0)  # The history's bytes at the last turn, and the tokens counted for them.
+        self.data: dict[str, Any] = {}
+        self.escalated = False
+        self.budget = Budget()
+        self.steps = 0
+        self.usage = Usage()
+        self.known_cost = 0.0
+        self.cost_is_known = True
+        self.seconds = 0.0
+        for record in records:
+            self.apply(record)
+
+    def apply(self, record: events.Record) -> None:
+        match record:
+            case events.ModelReplied():
+                self._replied(record)
+            case events.CallStarted():
+                slot = self.slots[record.call_id]
+                slot.started, slot.call.arguments = record.effect, record.arguments
+            case events.CallFinished():
+                self._finished(record)
+            case events.ApprovalRequested():
+                slot = self.slots[record.call_id]
+                slot.asked, slot.approved = True, None
+                slot.call.arguments, slot.call.preview = record.arguments, record.preview
+            case events.Decided():
+                slot = self.slots[record.call_id]
+                slot.approved, slot.call.reason = record.approved, record.reason
+            case events.Resolved():
+                call = self.slots[record.call_id].call
+                call.outcome, call.result = ("ok", _CONFIRMED) if record.happened else ("pending", None)
+                self._close_step()
+            case events.Nudged():
+                self.budget.nudges[record.kind] += 1
+                self.history.add(User(record.text, record.kind))
+                self.reply, self.slots = None, {}
+            case events.Escalated():
+                self.escalated, self.budget.stale_steps = True, 0
+                self.budget.nudges.clear()
+            case events.Trimmed():
+                self.history.trim(record)
+            case events.StateChanged():
+                self.data.update(record.state)
+            case events.RunStarted():
+                self.start, self.today, self.setup = record, record.today, record.setup
+                self._hear(record.question, record.today)
+            case events.RunResumed():
+                self._resumed(record)
+            case events.RunStopped():
+                self.stop, self.seconds = record, record.seconds
+
+    def _hear(self, message: str, today: str) -> None:
+        self.said.append(message)
+        # The system prompt keeps the first day's date: changing it would void caches and signed thinking.
+        self.queued.append(message if today == self.today else f"{message}\n\n(Today's date is now {today}.)")
+        self.today, self.budget = today, Budget(self.seconds)
+        if not self.open_slots:
+            self._deliver()
+
+    def _deliver(self) -> None:
+        for message in self.queued:
+            self.history.add(User(message))
+            self.reply, self.slots, self.first_call = None, {}, len(self.calls)
+        self.queued = []
+
+    def _resumed(self, record: events.RunResumed) -> None:
+        if record.setup != self.setup:
+            self.history.drop_thinking()
+        if self.stop and self.stop.status == "limit":
+            self.budget = Budget(self.seconds)
+        elif self.stop and self.stop.status == "failed":
+            self.budget.nudges.clear()
+        self.stop, self.setup = None, record.setup
+        if record.message is not None:
+            self._hear(record.message, record.today)
+
+    def _replied(self, reply: events.ModelReplied) -> None:
+        self.usage += reply.usage
+        self.known_cost += reply.cost_usd or 0.0
+        self.cost_is_known &= reply.cost_usd is not None
+        self.seconds += reply.seconds
+        self.reply, self.slots = reply, {}
+        if reply.handed_over:
+            return
+        self.steps = reply.step
+        self.budget.steps += 1
+        self.measured = (self.history.size, reply.usage.prompt_tokens)
+        if reply.calls or reply.text.strip():
+            self.history.add(Assistant(reply.text, reply.calls, reply.opaque))
+        for request in reply.calls:
+            call = Call(request.id, reply.step, request.name, request.object, recovered=request.recovered)
+            self.calls.append(call)
+            self.slots[call.id] = Slot(request, call)
+        if reply.calls:
+            self.budget.nudges["empty"] = self.budget.nudges["garbled"] = self.budget.nudges["due"] = 0
+
+    def _finished(self, record: events.CallFinished) -> None:
+        slot = self.slots[record.call_id]
+        slot.started = None
+        slot.call.outcome, slot.call.result, slot.call.seconds = record.outcome, record.result, record.seconds
+        self.data.update(record.state)
+        for key in record.removed:
+            self.data.pop(key, None)
+        self.budget.granted_steps += record.granted_steps
+        self._close_step()
+
+    def _close_step(self) -> None:
+        """Results join the history together and in order, whatever order they came in."""
+        if any(slot.open for slot in self.slots.values()):
+            return
+        made = set()
+        for slot in self.slots.values():
+            call = slot.call
+            self.history.add(Result(slot.request, cut(call.result or "", RESULT_LIMIT), call.outcome))
+            made.add((call.name, json.dumps(call.arguments, sort_keys=True), call.result))
+        budget = self.budget
+        if made <= budget.seen:
+            budget.stale_steps += 1
+        else:
+            budget.stale_steps = budget.nudges["repeat"] = 0
+        budget.seen |= made
+        self._deliver()
+
+    @property
+    def open_slots(self) -> list[Slot]:
+        return [slot for slot in self.slots.values() if slot.open]
+
+    @property
+    def cost_usd(self) -> float | None:
+        return round(self.known_cost, 12) if self.cost_is_known else None
+
+    def lost_calls(self) -> list[events.Record]:
+        """The records that mark unsafe calls as `unknown`, given that nothing is running them."""
+        return [
+            events.CallFinished(call_id=call_id, name=slot.call.name, outcome="unknown", result=_UNKNOWN)
+            for call_id, slot in self.slots.items()
+            if slot.started == "unsafe"
+        ]
+
+    def view(self) -> Run:
+        stop = self.stop or events.RunStopped(run_id=self.run_id, status="running")
+        return Run(
+            id=self.run_id,
+            status=stop.status,
+            reason=stop.reason,
+            question=self.start.question if self.start else "",
+            answer=stop.answer,
+            calls=self.calls,
+            pending=[s.call for s in self.slots.values() if s.undecided or s.call.outcome == "unknown"],
+            unsupported=stop.unsupported,
+            assumed=stop.assumed,
+            incomplete=stop.incomplete,
+            steps=self.steps,
+            usage=self.usage,
+            cost_usd=self.cost_usd,
+            seconds=self.seconds,
+            messages=self.said,
+            state=self.data,
+            meta=self.start.meta if self.start else {},
+            _first_call=self.first_call,
+        )

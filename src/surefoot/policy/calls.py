@@ -1,0 +1,107 @@
+"""Taking a step's calls, in order, from the model's request to a result."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from surefoot.core.errors import ToolError
+from surefoot.core.events import ApprovalRequested, CallFinished, Record
+from surefoot.core.messages import Outcome
+from surefoot.core.run import Call
+from surefoot.core.state import Slot, State
+from surefoot.policy.actions import AskPerson, Note, RunCalls
+from surefoot.policy.rules import Rules
+from surefoot.tools.validation import Invalid, shown
+
+MAX_CALLS_A_STEP = 256
+
+
+def advance(state: State, rules: Rules) -> Note | AskPerson | RunCalls:
+    """What happens next to the calls that have no result yet."""
+    if lost := state.lost_calls():
+        return Note(lost)
+    slots = state.open_slots
+    if unknown := [slot.call for slot in slots if slot.call.outcome == "unknown"]:
+        return AskPerson([], f"It is not known whether {_names(unknown)} happened. Say so with resolve.")
+
+    screened = [_screen(slot, index, state, rules) for index, slot in enumerate(slots)]
+    calls = [call for call in screened if isinstance(call, Call)]
+    if refused := [record for record in screened if isinstance(record, Record)]:
+        return Note(refused)
+
+    unasked = [call for call in calls if _needs_asking(call, state, rules)]
+    if unasked and unasked[0] is calls[0]:
+        return Note([_request_approval(call, state, rules) for call in unasked])
+    if slots[0].undecided:
+        waiting = [slot.call for slot in slots if slot.undecided]
+        return AskPerson(waiting, f"Waiting for approval of {_names(waiting)}.")
+
+    def joins_in(call: Call) -> bool:
+        held = state.slots[call.id].undecided or _needs_asking(call, state, rules)
+        return rules.tools[call.name].effect == "read" and not held
+
+    return RunCalls(list(takewhile(joins_in, calls)) or calls[:1])
+
+
+def crash_report(name: str, error: BaseException) -> str:
+    return f"{name} failed with {type(error).__name__}: {error}\nTry another way, or tell the user that it failed."
+
+
+def _screen(slot: Slot, index: int, state: State, rules: Rules) -> Call | Record:
+    """The call with its arguments validated, or the record of why it is not run."""
+    call, name = slot.call, slot.call.name
+    if slot.approved is False:
+        reason = f" Their reason: {call.reason}" if call.reason else ""
+        return _finish(
+            call, "denied", f"The user denied this call, so it was not run.{reason}\nDo not repeat it."
+        )
+    if state.queued and not slot.approved:
+        return _finish(call, "skipped", "Not run: the user sent a new message first.")
+    if state.reply and state.reply.stop_reason == "length":
+        advice = "Make the call again, with shorter arguments or fewer calls at once."
+        return _finish(
+            call, "skipped", f"Not run: your reply was cut off by the output token limit. {advice}"
+        )
+    if state.reply and state.reply.stop_reason == "refusal":
+        return _finish(call, "skipped", "Not run: the reply ended in a refusal.")
+    if index >= MAX_CALLS_A_STEP:
+        return _finish(call, "skipped", f"Not run: one step takes {MAX_CALLS_A_STEP} calls at most.")
+    if name not in rules.tools:
+        choice = f"Call one of these: {', '.join(rules.tools)}." if rules.tools else "Answer without tools."
+        return _finish(call, "invalid", f"There is no tool named {shown(name)}. {choice}")
+    if isinstance(text := slot.request.arguments, str):
+        problem = f"the arguments must be one valid JSON object, but got {shown(text)}"
+        return _finish(call, "invalid", f"{name}: {problem}. Call it again with a JSON object.")
+    try:
+        arguments, _ = rules.tools[name]._validate(call.arguments)
+    except Invalid as problem:
+        return _finish(
+            call, "invalid", f"{name}: {problem}. It was not run. Call it again with that corrected."
+        )
+    except Exception as error:  # A validator of the user's own, or a `$ref` that leads nowhere.
+        return _finish(call, "error", crash_report(name, error))
+    return replace(call, arguments=arguments)
+
+
+def _needs_asking(call: Call, state: State, rules: Rules) -> bool:
+    slot = state.slots[call.id]
+    # A yes holds for the arguments that were shown, and the tool may have changed since.
+    return slot.call.arguments != call.arguments if slot.asked else rules.tools[call.name].approval
+
+
+def _request_approval(call: Call, state: State, rules: Rules) -> Record:
+    show = rules.tools[call.name].preview
+    try:
+        preview = show(call, state.view()) if show else None
+    except ToolError as miss:
+        return _finish(call, "miss", str(miss))
+    except Exception as error:
+        return _finish(call, "error", crash_report(call.name, error))
+    return ApprovalRequested(call_id=call.id, name=call.name, arguments=call.arguments, preview=preview)
+
+
+def _finish(call: Call, outcome: Outcome, result: str) -> CallFinished:
+    return CallFinished(call_id=call.id, name=call.name, outcome=outcome, result=result)
+
+
+def _names(calls: list[Call]) -> str:
+    return ", ".join(f"{call.name} ({call.id})" for call in calls)

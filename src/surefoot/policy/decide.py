@@ -1,0 +1,45 @@
+"""The next action, as a function of the state. A fresh run and a resumed one both come through here."""
+
+from surefoot.core.messages import Request
+from surefoot.core.state import State
+from surefoot.policy import answers, calls, limits, routing
+from surefoot.policy.actions import Action, AskModel, Note, Stop
+from surefoot.policy.rules import Rules
+
+
+def next_action(state: State, rules: Rules, seconds: float) -> Action:
+    """Decide what a run does next, given the seconds for which it has been active."""
+    if state.open_slots:
+        return limits.out_of_time(state, rules, seconds) or calls.advance(state, rules)
+
+    reply, verdict = state.reply, None
+    if reply and not reply.calls and not reply.handed_over:
+        verdict = answers.judge(reply, state, rules)
+    if isinstance(verdict, Stop):
+        return verdict
+
+    if move := routing.escalation(state, rules):
+        return Note([move])
+    if stop := limits.reached(state, rules, seconds):
+        return stop
+    if nudge := verdict or limits.repeat_warning(state):
+        return Note([nudge])
+    return _ask(state, rules)
+
+
+def _ask(state: State, rules: Rules) -> AskModel:
+    assert state.start
+    due = rules.owed(state)
+    role, purpose = routing.route(state, rules, calls_owed=bool(due))
+    request = Request(
+        run_id=state.run_id,
+        instructions=rules.instructions,
+        today=state.start.today,
+        messages=tuple(state.history.messages),
+        tools=rules.specs,
+        due=due,
+        purpose=purpose,
+        output=rules.output_schema,
+        conclusion=None if due else rules.conclusion(state),
+    )
+    return AskModel(role, request)

@@ -1,0 +1,195 @@
+"""Finding the numbers, amounts, dates, times and identifiers in a text, whatever their spelling.
+
+Each figure is reduced to keys. One in an answer is supported when a source offers any of the keys it needs.
+"""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|(?-i:May|MAY)|june?|july?|aug(?:ust)?"
+    r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
+)
+_DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?(?![^\W_]|[.,:]\d)"
+_YEAR = r"(?:1[6-9]|2[01])\d\d(?![^\W_]|[.,]\d)"
+_HALF = r"[ap]\.?m\b"
+_SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "bn": 9, "billion": 9}
+_PATTERN = re.compile(
+    rf"""(?<![^\W_])(?:
+      (?P<url>https?://[^\s<>()\[\]"'`*\\]{{1,500}})
+    | (?P<email>\w[\w.+-]{{0,63}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}})
+    | (?P<iso>\d{{4}}(?P<dash>[-/.])(?:1[0-2]|0?[1-9])(?P=dash)(?:[12]\d|3[01]|0?[1-9])(?!\d)(?:T(?=\d))?)
+    | (?P<numeric>\d\d?(?P<slash>[-/.])\d\d?(?P=slash){_YEAR}|\d\d?/\d\d?/\d\d(?![\d/]))
+    | (?P<written>(?:{_DAY}[ ]?(?:-|–|to|and)[ ]?)?{_DAY}\.?[ -](?:of[ ])?{_MONTH}(?:\.?,?[ -]{_YEAR})?
+        | {_MONTH}\.?[ ](?:the[ ])?{_DAY}(?:[ ]?(?:-|–|to)[ ]?{_DAY})?(?:,?[ ]{_YEAR})?
+        | {_MONTH}\.?,?[ ]{_YEAR} | {_YEAR}-(?:1[0-2]|0[1-9])(?![\w-]))
+    | (?P<version>v\d{{1,9}}(?:\.\d{{1,9}}){{1,5}}(?:[-.]?[a-z]{{1,8}}\.?\d{{1,4}})?
+        | (?![1-9]\d{{0,2}}(?:\.\d{{3}})+(?!\d|\.\d))\d{{1,9}}(?:\.\d{{1,9}}){{2,5}}(?:[-.]?[a-z]{{1,8}}\.?\d{{1,4}})?)
+    ) | (?:(?<![^\W_])|(?<=\dT))(?P<time>
+        (?:[01]?\d|2[0-4])(?::[0-5]\d(?::[0-5]\d(?:\.\d{{1,9}})?(?:Z|[+-]\d\d:00)?)?(?!\d)(?:\s?{_HALF})?
+        | (?:\.[0-5]\d)?\s?{_HALF}))
+    | (?<![a-z\d])(?P<word>(?=[a-z\d_-]{{0,80}}\d)(?!(?:usd|eur|gbp|php)\d|\d{{1,40}}(?:[a-z]{{0,12}}(?![a-z\d])|x\d))
+        [a-z\d]{{1,80}}(?:[_-][a-z\d]{{1,80}}){{0,8}}(?![.,]\d))
+    | (?P<number>(?:(?<![\w)\].%-])[-−][$€£]?)?
+        (?P<digits>[1-9]\d{{0,2}}(?P<group>[,.'’ \u00a0\u202f])\d{{3}}(?:(?P=group)\d{{3}}){{0,8}}(?:(?!(?P=group))[.,]\d{{1,20}})?(?!\d)
+            | [1-9]\d?(?:,\d\d){{1,5}},\d{{3}}(?:\.\d{{1,20}})?(?!\d)
+            | \d{{1,40}}(?:\.\d{{1,20}}|(?<!,\d)(?<!,\d\d),\d\d?(?![\d]|[.,]\d))? | (?<![\w.])\.\d{{1,20}})
+        (?P<suffix>[ ]?(?:%|percent\b|thousand\b|million\b|billion\b)|(?:k|m|bn|st|nd|rd|th|(?-i:[A-Z]))\b)?)
+    """,
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
+)
+_EXACT = Context(prec=120)
+Keys = set[Hashable]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A figure as written.
+
+    Attributes:
+        needs: Its readings. Each is a set of keys that a source must hold all of.
+        offers: What it can vouch for, as part of a source.
+    """
+
+    text: str
+    start: int
+    end: int
+    is_number: bool
+    needs: list[Keys]
+    offers: Keys
+
+
+def figures(text: str) -> Iterator[Figure]:
+    for match in _PATTERN.finditer(text):
+        kind = match.lastgroup or ""
+        written = match[0].rstrip(".,;:!?") if kind == "url" else match[0]
+        written = written.removesuffix("T") if kind == "iso" else written
+        needs, offers = _number(match) if kind == "number" else _READERS[kind](written)
+        yield Figure(written, *match.span(), kind == "number", needs, offers)
+
+
+def _integers(text: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"[0-9]{1,40}", text)]
+
+
+def _address(text: str) -> tuple[list[Keys], Keys]:
+    bare = re.sub(r"^https?://(www\.)?", "", text.lower()).rstrip("/")
+    parts = re.split(r"[/?#=&@]", bare)
+    parents = {bare[: found.start()] for found in re.finditer(r"[/?#]", bare)}
+    inner = {key for part in parts for figure in figures(part) for key in figure.offers}
+    return [{bare}], {bare, *parents, *inner}
+
+
+def _dates(*dates: tuple[int | None, int, int | None]) -> Keys:
+    """A date vouches for itself, for itself without its year or its day, and for its year."""
+    offers: Keys = set()
+    for year, month, day in dates:
+        offers |= {(year, month, day), (None, month, day), (year, month, None), year, ("day", day)}
+    return offers
+
+
+def _iso(text: str) -> tuple[list[Keys], Keys]:
+    year, month, day = _integers(text)
+    return _date_needs(year, month, [day]), _dates((year, month, day))
+
+
+def _numeric(text: str) -> tuple[list[Keys], Keys]:
+    first, second, year = _integers(text)
+    year += 2000 if year < 100 else 0
+    both = (year, first, second), (year, second, first)
+    return [{date} for date in both], _dates(*both)
+
+
+def _written(text: str) -> tuple[list[Keys], Keys]:
+    numbers = _integers(text)
+    name = re.search(_MONTH, text, re.IGNORECASE)
+    month = _MONTHS.index(name[0][:3].lower()) + 1 if name else numbers.pop()
+    year = next((number for number in numbers if number > 31), None)
+    days: list[int | None] = [number for number in numbers if number <= 31] or [None]
+    needs = _date_needs(year, month, days)
+    yearless: Keys = {("yearless", month, day) for day in days if year is None}
+    return needs, _dates(*((year, month, day) for day in days)) | yearless
+
+
+def _date_needs(year: int | None, month: int, days: Sequence[int | None]) -> list[Keys]:
+    """The date itself or, where a source gives it without a year, a year that stands elsewhere."""
+    return [{(year, month, day) for day in days}, {year, *(("yearless", month, day) for day in days)}]
+
+
+def _time(text: str) -> tuple[list[Keys], Keys]:
+    hour, minute, *_ = [*_integers(text), 0]
+    if half := re.search(r"([ap])\.?m", text.lower()):
+        hour = hour % 12 + (12 if half[1] == "p" else 0)
+        return [{("time", hour, minute)}], {("time", hour, minute), ("clock face", hour % 12 or 12, minute)}
+    return [{("time", hour, minute)}, {("clock face", hour, minute)}], {("time", hour, minute)}
+
+
+def _version(text: str) -> tuple[list[Keys], Keys]:
+    bare = text.lower().removeprefix("v")
+    major, minor, *_ = _integers(bare)
+    short = Decimal(f"{major}.{minor}")
+    needs: list[Keys] = [{bare}, {short}] if bare == str(short) else [{bare}]
+    return needs, {bare, major, short, str(short), f"v{major}"}
+
+
+def _word(text: str) -> tuple[list[Keys], Keys]:
+    bare = re.sub(r"[_-]", "", text.lower())
+    offers: Keys = {bare, *(part for part in re.split(r"[_-]", text.lower()) if not part.isdigit())}
+    if len(bare) >= 7 and re.fullmatch(r"[0-9a-f]+", text) and len(_integers(text)) > 1:
+        return [{bare}], offers | {bare[:length] for length in range(6, 13)}  # Hashes are quoted short.
+    numbers: Keys = set(_integers(text))
+    # In "top-10" or "mid-2026" only the number is a figure.
+    prose = re.fullmatch(r"[A-Za-z][a-z]+(-[a-z]+)*-[0-9]+(-[a-z]+)*", text)
+    return [{bare}, numbers] if prose else [{bare}], offers | numbers
+
+
+def _number(match: re.Match[str]) -> tuple[list[Keys], Keys]:
+    digits, group, suffix = match["digits"], match["group"], (match["suffix"] or "").strip()
+    values = _values(digits, group)
+    negative = match[0][0] in "-−"
+    offers: Keys = {*values, *(rounded for value in values for rounded in _roundings(value))}
+    needs: list[Keys] = [{-value if negative else value} for value in values]
+    parts: Keys = set(_integers(digits))
+    before = match.string[max(match.start() - 1, 0) : match.start()]
+    if group == " " or ("," in digits and (not group or before in (",", "["))):
+        needs.append(parts)  # Perhaps several numbers side by side, as in a CSV row.
+    if suffix.lower() in _SCALES:
+        scaled: list[Keys] = [{value.scaleb(_SCALES[suffix.lower()], _EXACT)} for value in values]
+        needs = scaled if len(suffix) > 2 else needs + scaled
+    elif suffix in ("%", "percent"):
+        needs += [{value.scaleb(-2, _EXACT)} for value in values]
+    elif suffix in ("st", "nd", "rd", "th"):
+        return [*needs, {("day", values[0])}], offers
+    elif suffix:
+        needs.append({f"{digits}{suffix.lower()}"})
+    return needs, offers.union(*needs)
+
+
+def _values(digits: str, group: str | None) -> list[Decimal]:
+    if group:
+        whole = Decimal(digits.replace(group, "").replace(",", "."))
+        # One dot before three digits groups thousands in much of Europe, and is a decimal point elsewhere.
+        return [Decimal(digits), whole] if group == "." and re.fullmatch(r"\d+\.\d+", digits) else [whole]
+    return [Decimal(digits.replace(",", "" if digits.count(",") > 1 else "."))]
+
+
+def _roundings(value: Decimal) -> list[Decimal]:
+    """A figure with many decimals, as machines print them, vouches for its shorter forms."""
+    places = -int(value.as_tuple().exponent)
+    steps = range(1, min(places, 7)) if places > 2 else ()
+    return [value.quantize(Decimal(1).scaleb(-step), ROUND_HALF_UP, _EXACT) for step in steps]
+
+
+_READERS = {
+    "url": _address,
+    "email": _address,
+    "iso": _iso,
+    "numeric": _numeric,
+    "written": _written,
+    "time": _time,
+    "version": _version,
+    "word": _word,
+}

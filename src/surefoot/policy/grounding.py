@@ -1,0 +1,129 @@
+"""Grounding: looking for each figure of an answer in what the model was given."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from surefoot.core.history import RESULT_LIMIT
+from surefoot.core.state import State
+from surefoot.policy.figures import Figure, Keys, figures
+from surefoot.policy.rules import Rules
+
+# The ways to write each currency. A sign or a word may stand for several.
+_CURRENCIES = {
+    "USD": "$ dollar",
+    "CAD": "$ dollar",
+    "AUD": "$ dollar",
+    "NZD": "$ dollar",
+    "SGD": "$ dollar",
+    "HKD": "$ dollar",
+    "MXN": "$ peso",
+    "BRL": "$",
+    "PHP": "₱ peso",
+    "EUR": "€ euro",
+    "GBP": "£",
+    "JPY": "¥ yen",
+    "CNY": "¥ yuan",
+    "INR": "₹ rupee",
+    "UAH": "₴ hryvnia",
+    "CHF": "franc",
+    **dict.fromkeys(("SEK", "NOK", "DKK", "PLN", "CZK", "ZAR", "KRW", "NGN", "KES", "AED", "IDR"), ""),
+}
+_NAMES = {name for code, others in _CURRENCIES.items() for name in (code.lower(), *others.split())}
+_CURRENCY = rf"([$₱€£¥₹₴]|(?<![a-z])(?:{'|'.join(filter(str.isalpha, sorted(_NAMES)))})(?=s?(?![a-z])))s?"
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {"dozen": 12, "hundred": 100}
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80}
+_WORDS |= _TENS | {"ninety": 90, "thousand": 1000}
+_SPELLED = rf"\b(?:([a-z]+ty)[ -])?({'|'.join(_WORDS)})\b"
+_NUMBERING = re.compile(
+    r"(?im)(?:^[ \t>#*_-]{0,12}|(?<=[:;.,][ ]))(\d{1,3})[.)](?=\**[ ]+\S)|(?<![\w)])\((\d\d?)\)(?=[ ]\w)|\[\^?(\d\d?)\]"
+    r"|\b(?:step|option|item|part|point)[ ]#?(\d\d?)\b(?![.,]\d)"
+)
+_CONVERSION = re.compile(r"[*/] ?(?:2|7|12|24|60|100|365|1000|3600)(?![\d.])|\*\* ?\d+|, ?\d\)")
+
+
+class Evidence:
+    """The figures and the currencies that some texts hold."""
+
+    def __init__(self, sources: Iterable[str] = ()) -> None:
+        self._keys: Keys = set()
+        self._currencies: set[str] = set()
+        for source in sources:
+            self.add(source)
+
+    def add(self, source: str) -> None:
+        source = re.sub(r"\\[nrt]", " ", source)  # A line break inside JSON would stick to the next figure.
+        for figure in figures(source):
+            self._keys |= figure.offers
+        lower = source.lower()
+        for tens, word in re.findall(_SPELLED, lower):
+            self._keys |= {_WORDS[word], _WORDS[word] + _WORDS.get(tens, 0)}
+        for name in set(re.findall(_CURRENCY, lower)):
+            self._currencies |= _codes(name)
+
+    def missing(self, text: str) -> list[str]:
+        """The figures of `text` that are not held, as it writes them."""
+        found = {}
+        for figure in _claims(text):
+            if not any(keys <= self._keys for keys in figure.needs):
+                found[figure.text] = None
+            elif figure.is_number and (amount := self._in_another_currency(figure, text)):
+                found[amount] = None
+        return list(found)
+
+    def _in_another_currency(self, figure: Figure, text: str) -> str | None:
+        before = re.search(rf"(?i){_CURRENCY} ?$", text[max(figure.start - 9, 0) : figure.start])
+        after = re.match(rf"(?i) ?{_CURRENCY}(?! ?\d)", text[figure.end : figure.end + 12])
+        named = before or after
+        if not named or not self._currencies or _codes(named[1].lower()) & self._currencies:
+            return None
+        return named[0] + figure.text if before else figure.text + named[0]
+
+
+def _codes(name: str) -> set[str]:
+    return {code for code, others in _CURRENCIES.items() if name in (code.lower(), *others.split())}
+
+
+def _claims(text: str) -> Iterator[Figure]:
+    """The figures of an answer, without its list numbers. Those count up from 1; "42. That is all" does not."""
+    numbering, highest = set(), 0
+    for match in _NUMBERING.finditer(text):
+        group = match.lastindex or 0
+        if 1 <= int(match[group]) <= highest + 1:
+            numbering.add(match.start(group))
+            highest = max(highest, int(match[group]))
+    return (figure for figure in figures(text) if figure.start not in numbering)
+
+
+def unsupported_figures(text: str, sources: Iterable[str]) -> list[str]:
+    """The numbers, amounts, dates, times and identifiers in `text` that no source holds, in any spelling."""
+    return Evidence(sources).missing(text)
+
+
+def ground(answer: str, state: State, rules: Rules) -> tuple[list[str], list[str]]:
+    """The answer's figures that are not checked facts, and those of them that rest on an assumption."""
+    if rules.grounding == "off" or next(_claims(answer), None) is None:
+        return [], []
+    assert state.start
+    given = [rules.instructions, state.start.today, state.today, *state.said, rules.conclusion(state) or ""]
+    checked, assumed = Evidence(given), Evidence()
+    for call in state.calls:
+        kind = tool.evidence if (tool := rules.tools.get(call.name)) else "source"
+        checked.add(call.reason or "")
+        if call.result is None or call.outcome in ("invalid", "skipped") or kind == "none":
+            continue
+        result = call.result[:RESULT_LIMIT]
+        inputs = (
+            _CONVERSION.sub(" ", json.dumps(call.arguments, ensure_ascii=False)) if kind == "computed" else ""
+        )
+        if checked.missing(inputs):
+            assumed.add(f"{inputs}\n{result}")
+        else:
+            checked.add(result)
+    unsupported = checked.missing(answer)
+    invented = set(assumed.missing(answer))
+    return unsupported, [f for f in unsupported if f not in invented and not assumed.missing(f)]

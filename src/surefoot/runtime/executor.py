@@ -1,0 +1,135 @@
+"""Running tools: the intent first, then the call under its time limit, then the result."""
+
+import asyncio
+import json
+import time
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from surefoot.core.errors import OutcomeUnknown, ToolError
+from surefoot.core.events import CallFinished, CallStarted
+from surefoot.core.history import cut
+from surefoot.core.messages import Outcome
+from surefoot.core.run import Call
+from surefoot.policy.calls import crash_report
+from surefoot.runtime import threads
+from surefoot.runtime.session import Session
+from surefoot.tools.context import Context
+from surefoot.tools.tool import Tool
+
+JOURNAL_LIMIT = 1_000_000  # The characters of one result that the journal keeps.
+_MAX_ITEMS = 100_000  # Taken from a generator, which may never end.
+
+
+async def run_calls(calls: list[Call], session: Session) -> None:
+    """Run calls together, journalling each result as it comes."""
+    tools = [session.rules.tools[call.name] for call in calls]
+    for call, tool in zip(calls, tools, strict=True):
+        session.record(
+            CallStarted(call_id=call.id, name=call.name, arguments=call.arguments, effect=tool.effect)
+        )
+    if tools[0].effect != "read":
+        try:
+            await threads.call(session.journal.sync)
+        except BaseException:
+            call = calls[0]
+            session.record(
+                CallFinished(call_id=call.id, name=call.name, outcome="skipped", result=_UNSTARTED)
+            )
+            raise
+
+    began = time.monotonic()
+    running: dict[asyncio.Task[CallFinished | BaseException], Call] = {
+        asyncio.create_task(_attempt(tool, call, session)): call
+        for call, tool in zip(calls, tools, strict=True)
+    }
+    left = session.seconds_left
+    limits = {
+        c.id: t.timeout if left is None else min(t.timeout, left) for c, t in zip(calls, tools, strict=True)
+    }
+    try:
+        while running:
+            wait = began + min(limits[call.id] for call in running.values()) - time.monotonic()
+            await asyncio.wait(running, timeout=max(wait, 0), return_when=asyncio.FIRST_COMPLETED)
+            seconds = time.monotonic() - began
+            for task, call in list(running.items()):
+                if task.done() or seconds >= limits[call.id]:
+                    del running[task]
+                    result = (
+                        task.result() if task.done() else _timed_out(task, call, limits[call.id], session)
+                    )
+                    if isinstance(result, BaseException):
+                        raise result
+                    result.seconds = round(seconds, 4)
+                    session.record(result)
+    finally:
+        for task in running:
+            task.cancel()
+
+
+_UNSTARTED = "Not run: the run was stopped just before this call. Make it again if it is still needed."
+
+
+async def _attempt(tool: Tool, call: Call, session: Session) -> CallFinished | BaseException:
+    state = session.state
+    context = Context(
+        run_id=state.run_id, call_id=call.id, deps=session.deps, state=state.data, messages=state.said
+    )
+    try:
+        outcome: Outcome = "ok"
+        try:
+            bound = tool._bind(tool._validate(call.arguments)[1], context)
+            value = await threads.call(bound)
+        except ToolError as miss:
+            outcome, value = "miss", str(miss) or f"{call.name} found nothing."
+        finished = _finished(call, outcome, await _render(value))
+        finished.state, finished.removed = context._draft.changes()
+        finished.granted_steps = context._granted_steps
+        return finished
+    except OutcomeUnknown as error:
+        return _finished(call, "unknown" if tool.effect == "unsafe" else "error", str(error))
+    except (Exception, SystemExit, asyncio.CancelledError) as error:
+        return _finished(call, "error", crash_report(call.name, error))
+    except BaseException as error:  # Raised inside a task, KeyboardInterrupt would stop the event loop.
+        return error
+
+
+def _timed_out(task: asyncio.Task[Any], call: Call, limit: float, session: Session) -> CallFinished:
+    task.cancel()
+    late = f"{call.name} timed out: it did not finish within {limit:.3g} seconds"
+    if session.rules.tools[call.name].effect == "unsafe":
+        return _finished(call, "unknown", f"{late}, so it may or may not have happened.")
+    return _finished(call, "timeout", f"{late}. Ask it for less, try another way, or tell the user.")
+
+
+def _finished(call: Call, outcome: Outcome, text: str) -> CallFinished:
+    return CallFinished(call_id=call.id, name=call.name, outcome=outcome, result=cut(text, JOURNAL_LIMIT))
+
+
+async def _render(value: Any) -> str:
+    """Whatever a tool returned, as text."""
+    if isinstance(value, Iterator):  # A generator's work is done as it is read.
+        generator = value
+        value = await threads.call(lambda: list(islice(generator, _MAX_ITEMS)))
+    if isinstance(value, str):
+        return value or "(empty)"
+    if value is None:
+        return "Done; nothing was returned."
+    if isinstance(value, bytes | bytearray):
+        return value[: JOURNAL_LIMIT + 1].decode(errors="replace") or "(empty)"
+    pieces, size = [], 0
+    try:
+        for piece in json.JSONEncoder(ensure_ascii=False, default=_jsonable).iterencode(value):
+            pieces.append(piece[: JOURNAL_LIMIT + 1])
+            if (size := size + len(piece)) > JOURNAL_LIMIT:
+                break
+    except (TypeError, ValueError, RecursionError):  # Keys that JSON cannot have, or a cycle.
+        return str(value)
+    return "".join(pieces)
+
+
+def _jsonable(value: Any) -> Any:
+    from pydantic_core import to_jsonable_python
+
+    return to_jsonable_python(value, fallback=str)

@@ -1,0 +1,43 @@
+"""Keeping known secrets out of whatever is journalled, and so out of prompts, spans and errors."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from typing import Any
+
+_SECRET_NAME = re.compile(
+    r"(^|_)(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|TOKEN|PASSWORD|PASSWD|PASS)$", re.IGNORECASE
+)
+_PLAIN_WORD = re.compile(r".{0,7}|[a-z]{8,11}")  # "postgres" and the like would be blanked out of any text.
+
+
+class Secrets:
+    """The given keys, and the values of environment variables that are named like secrets."""
+
+    def __init__(self, keys: Iterable[str | None] = ()) -> None:
+        named = (os.environ[name] for name in os.environ if _SECRET_NAME.search(name))
+        values = {value.strip() for value in (*keys, *named) if value}
+        self._values = sorted((v for v in values if not _PLAIN_WORD.fullmatch(v)), key=len, reverse=True)
+        self._values += [e for v in self._values if (e := _in_json(v)) != v]  # As in a tool's JSON result.
+        self._in_json = [_in_json(value) for value in self._values]
+
+    def are_in(self, line: str) -> bool:
+        """Whether a line of JSON holds any."""
+        return any(value in line for value in self._in_json)
+
+    def scrub(self, value: Any) -> Any:
+        """A JSON value with the secrets replaced, and with no lone surrogate, which UTF-8 cannot hold."""
+        if isinstance(value, dict):
+            return {self.scrub(key): self.scrub(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.scrub(item) for item in value]
+        if isinstance(value, str):
+            for secret in self._values:
+                value = value.replace(secret, "[secret]")
+            return value.encode(errors="replace").decode()
+        return value
+
+
+def _in_json(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]

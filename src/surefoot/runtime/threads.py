@@ -1,0 +1,90 @@
+"""The two bridges between blocking code and asyncio."""
+
+import asyncio
+import contextvars
+import inspect
+import threading
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+async def call(function: Callable[[], Any]) -> Any:
+    """Call a sync or async function without blocking the loop.
+
+    A sync one gets a daemon thread, not one from a pool: if it hangs, it holds up no other call, and the
+    process can still exit.
+    """
+    if inspect.iscoroutinefunction(function):
+        return await function()
+    future: Future[tuple[Any, BaseException | None]] = Future()
+
+    def work() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result((function(), None))
+            except BaseException as error:  # As a value: a future refuses StopIteration.
+                future.set_result((None, error))
+
+    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+    value, error = await asyncio.wrap_future(future)
+    if error:
+        raise error
+    return await value if inspect.isawaitable(value) else value
+
+
+def block(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine to its end, also where an event loop is already running."""
+    with _portal() as run:
+        result: T = run(coroutine)
+        return result
+
+
+def iterate(events: AsyncGenerator[T, None]) -> Generator[T, None, None]:
+    """An async generator as a blocking one."""
+    with _portal() as run:
+        try:
+            while (event := run(anext(events, None))) is not None:
+                yield event
+        except GeneratorExit:
+            run(events.aclose())
+            raise
+
+
+@contextmanager
+def _portal() -> Iterator[Callable[[Awaitable[Any]], Any]]:
+    """An event loop on a thread of its own. Leaving, as on Ctrl-C, cancels its tasks and lets them tidy up."""
+    loop = asyncio.new_event_loop()
+
+    def serve() -> None:
+        loop.run_forever()
+        if tasks := asyncio.all_tasks(loop):
+            for task in tasks:
+                if not task.cancelling():
+                    task.cancel()
+            loop.run_until_complete(asyncio.wait(tasks, timeout=2))
+        loop.run_until_complete(loop.shutdown_asyncgens())
+        loop.close()
+
+    async def caught(awaitable: Awaitable[Any]) -> tuple[Any, BaseException | None]:
+        try:
+            return await awaitable, None
+        except BaseException as error:  # KeyboardInterrupt and SystemExit would stop the loop.
+            return None, error
+
+    def run(awaitable: Awaitable[Any]) -> Any:
+        value, error = asyncio.run_coroutine_threadsafe(caught(awaitable), loop).result()
+        if error:
+            raise error
+        return value
+
+    thread = threading.Thread(target=serve, name="surefoot", daemon=True)
+    thread.start()
+    try:
+        yield run
+    finally:
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join(timeout=5)

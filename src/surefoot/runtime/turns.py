@@ -1,0 +1,98 @@
+"""Taking one turn of a model: fitting the window, retrying, and reading the calls out of the reply."""
+
+import asyncio
+import itertools
+import json
+import random
+import time
+from dataclasses import replace
+
+from surefoot.core.errors import ModelError
+from surefoot.core.events import Event, ModelAsked, ModelReplied, Notice, TextDelta
+from surefoot.core.messages import Reply, Request, ToolCall
+from surefoot.models.base import Backend
+from surefoot.models.text_calls import recover
+from surefoot.policy import routing, window
+from surefoot.policy.actions import AskModel
+from surefoot.runtime.session import Session
+from surefoot.tools.slips import parse_json
+
+
+async def take_turn(action: AskModel, session: Session) -> None:
+    """Journal the model's reply, or how the run goes on without one. Raises `ModelError` if it cannot."""
+    for tries in itertools.count(1):
+        try:
+            return await _ask(action, session)
+        except ModelError as error:
+            state, rules = session.state, session.rules
+            delay = routing.retry_delay(error, tries, state, rules, session.seconds_left)
+            if delay is None:
+                record = (
+                    window.halve(state)
+                    if error.fault == "overflow"
+                    else routing.recovery(error, state, rules)
+                )
+                if record is None:
+                    raise
+                return session.record(record)
+            session.emit(
+                Notice(text=f"{session.journal.secrets.scrub(str(error))} Trying again in {delay:.2g} s.")
+            )
+            await asyncio.sleep(delay * random.uniform(1, 1.2))
+
+
+async def _ask(action: AskModel, session: Session) -> None:
+    backend, request = session.backends[action.role], action.request
+    if action.role not in session.prepared:
+        with session.clock_stopped():
+            await backend.prepare(session.emit)
+        session.prepared.add(action.role)
+    if trim := window.fit(session.state, session.rules, backend.window):
+        session.record(trim)
+    request = replace(request, messages=tuple(session.state.history.messages))
+
+    def emit(event: Event) -> None:
+        if request.purpose != "calls" or not isinstance(event, TextDelta):
+            session.emit(event)
+
+    session.emit(ModelAsked(step=session.state.steps + 1, model=backend.name))
+    began = time.monotonic()
+    try:
+        async with asyncio.timeout(session.seconds_left) as limit:
+            reply = await backend.complete(request, emit)
+    except TimeoutError:
+        if limit.expired():
+            return  # The loop sees next that the time is up.
+        raise
+    session.record(_record_of(reply, request, backend, time.monotonic() - began, session))
+
+
+def _record_of(
+    reply: Reply, request: Request, backend: Backend, seconds: float, session: Session
+) -> ModelReplied:
+    may_call = request.tools and request.purpose != "answer" and reply.stop_reason != "refusal"
+    if may_call and not reply.calls and (written := recover(reply.text, session.rules.tools.keys())):
+        # The provider's own record of the turn would show the text again, without the calls.
+        calls = tuple(replace(call, recovered=True) for call in written)
+        reply = replace(reply, text="", calls=calls, opaque=None)
+    numbered = enumerate(reply.calls, len(session.state.calls) + 1)
+    return ModelReplied(
+        step=session.state.steps + 1,
+        model=backend.name,
+        text=reply.text,
+        calls=tuple(_parsed(replace(call, id=f"call_{number}")) for number, call in numbered),
+        stop_reason="tool_calls" if reply.calls and reply.stop_reason == "end" else reply.stop_reason,
+        usage=reply.usage,
+        cost_usd=backend.cost(reply.usage),
+        seconds=round(seconds, 4),
+        opaque=reply.opaque,
+        handed_over=request.purpose == "calls" and not reply.calls,
+    )
+
+
+def _parsed(call: ToolCall) -> ToolCall:
+    text = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments, default=str)
+    value = {} if text.strip() in ("", "null") else parse_json(text)
+    if isinstance(value, str):  # Some servers encode the arguments twice.
+        value = parse_json(value)
+    return replace(call, arguments=value if isinstance(value, dict) else text)

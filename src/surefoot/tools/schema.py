@@ -1,0 +1,133 @@
+"""From a function's signature and docstring to a JSON Schema."""
+
+import functools
+import inspect
+import typing
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+from surefoot.core.errors import InputError
+from surefoot.tools.context import Context
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+Schema = dict[str, Any]
+_MAPS = ("properties", "patternProperties", "$defs", "definitions")
+_CHILDREN = ("items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not")
+_MAX_INLINED = 500
+
+
+def underlying(function: Callable[..., Any]) -> Any:
+    """The function that holds the name, docstring and hints of a callable."""
+    while isinstance(function, functools.partial):
+        function = function.func
+    return function if inspect.isroutine(function) else type(function).__call__
+
+
+def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    """The parameters that a caller can fill, with their hints evaluated."""
+    bound = function.keywords if isinstance(function, functools.partial) else {}
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name not in bound]
+    scope = {"Context": Context, **getattr(inspect.unwrap(underlying(function)), "__globals__", {})}
+    return [p.replace(annotation=_evaluated(p, scope)) for p in parameters]
+
+
+def _evaluated(parameter: inspect.Parameter, scope: dict[str, Any]) -> Any:
+    if parameter.annotation is parameter.empty:
+        plain = type(parameter.default) in (str, int, float, bool)
+        return type(parameter.default) if plain else Any
+    holder = type("Holder", (), {"__annotations__": {"hint": parameter.annotation}})
+    try:
+        return typing.get_type_hints(holder, scope, include_extras=True)["hint"]
+    except NameError as error:
+        raise InputError(
+            f'the type of "{parameter.name}" cannot be found ({error}). Define it at the top of its module'
+        ) from None
+
+
+def is_context(parameter: inspect.Parameter) -> bool:
+    return parameter.annotation in (Context, Context | None)
+
+
+def read_docstring(function: Callable[..., Any]) -> tuple[str, dict[str, str]]:
+    """The description of a function, and that of each parameter."""
+    text = inspect.getdoc(underlying(function)) or ""
+    if "\n" not in text:
+        return text, {}
+    import docstring_parser
+
+    parsed = docstring_parser.parse(text)
+    notes = {p.arg_name: " ".join(p.description.split()) for p in parsed.params if p.description}
+    return (parsed.description or "").strip(), notes
+
+
+def arguments_model(parameters: list[inspect.Parameter]) -> "type[BaseModel]":
+    """A model with one field a parameter. Aliases let a parameter have any name, even `schema` or `_id`."""
+    from pydantic import Field, create_model
+
+    fields: dict[str, Any] = {
+        f"field{index}": (
+            Annotated[p.annotation, Field(alias=p.name)],
+            ... if p.default is p.empty else p.default,
+        )
+        for index, p in enumerate(parameters)
+    }
+    return create_model("Arguments", **fields)
+
+
+def schema_of(model: "type[BaseModel]") -> Schema:
+    """A model's schema without titles, which only cost tokens, and closed to unknown keys."""
+
+    def tidy(node: Schema) -> Schema:
+        node = _map_children({key: value for key, value in node.items() if key != "title"}, tidy)
+        if "properties" in node:
+            node.setdefault("additionalProperties", False)
+        node.pop("discriminator", None)  # It points into `$defs`, which are inlined.
+        return node
+
+    return inline_refs(tidy(model.model_json_schema()))
+
+
+def inline_refs(root: Schema) -> Schema:
+    """Replace each local `$ref` by its target, as several servers drop them. A recursive one stays."""
+    inlined = 0
+
+    def inline(node: Schema, within: tuple[str, ...]) -> Schema:
+        nonlocal inlined
+        ref = node.get("$ref")
+        if isinstance(ref, str):
+            target = resolve(ref, root)
+            if target is None or ref in within or inlined >= _MAX_INLINED:
+                return node
+            inlined += 1
+            return inline({**target, **{k: v for k, v in node.items() if k != "$ref"}}, (*within, ref))
+        return _map_children(node, lambda child: inline(child, within))
+
+    definitions = {key: root[key] for key in ("$defs", "definitions") if key in root}
+    result = inline({key: value for key, value in root.items() if key not in definitions}, ("#",))
+    return {**result, **definitions} if "$ref" in repr(result) else result
+
+
+def resolve(ref: str, root: Schema) -> Schema | None:
+    """The part of `root` that a local `$ref` names."""
+    first, *path = ref.split("/")
+    node: Any = root if first == "#" else None
+    for key in path:
+        node = node.get(key) if isinstance(node, dict) else None
+    return node if isinstance(node, dict) else None
+
+
+def _map_children(node: Schema, change: Callable[[Schema], Schema]) -> Schema:
+    def each(value: Any) -> Any:
+        if isinstance(value, list):
+            return [each(item) for item in value]
+        return change(value) if isinstance(value, dict) else value
+
+    result = dict(node)
+    for key, value in node.items():
+        if key in _MAPS:
+            result[key] = {name: each(child) for name, child in value.items()}
+        elif key in _CHILDREN:
+            result[key] = each(value)
+    return result

@@ -1,0 +1,111 @@
+"""Harmless slips of type, such as "5" for 5, are mended where only one reading exists."""
+
+import json
+import re
+from typing import Any
+
+from surefoot.tools.schema import Schema, resolve
+
+_INTEGER = re.compile(r"[+-]?[0-9]{1,30}(\.0{1,2})?")
+_NUMBER = re.compile(r"[+-]?[0-9]{0,30}\.?[0-9]{1,30}([eE][+-]?[0-9]{1,2})?")
+_KINDS = {
+    type(None): "null",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "string",
+    list: "array",
+    dict: "object",
+}
+
+
+def branches(schema: Any, root: Schema, depth: int = 0) -> list[Schema]:
+    """The alternatives that a schema allows, each with one type at most."""
+    if not isinstance(schema, dict) or depth > 8:
+        return [{}]
+    if "$ref" in schema:
+        return branches(resolve(schema["$ref"], root), root, depth + 1)
+    if "properties" not in schema and (options := schema.get("anyOf") or schema.get("oneOf")):
+        return [branch for option in options for branch in branches(option, root, depth + 1)]
+    if isinstance(kinds := schema.get("type"), list):
+        return [{**schema, "type": kind} for kind in kinds]
+    return [{"type": "object", **schema} if "properties" in schema else schema]
+
+
+def mend(value: Any, schema: Any, root: Schema) -> Any:
+    """The value as the schema wants it, or unchanged for validation to refuse."""
+    options = branches(schema, root)
+    if fitting := [option for option in options if _fits(value, option)]:
+        return _mend_inside(value, fitting[0], root) if len(fitting) == 1 else value
+    readings = [(reading, option) for option in options for reading in _readings(value, option)]
+    if readings and all(reading == readings[0][0] for reading, _ in readings):
+        return _mend_inside(*readings[0], root)
+    return value
+
+
+def _fits(value: Any, schema: Schema) -> bool:
+    kind, wanted = _KINDS[type(value)], schema.get("type")
+    return wanted in (None, kind) or (wanted, kind) == ("number", "integer")
+
+
+def _readings(value: Any, schema: Schema) -> list[Any]:
+    text = value.strip() if isinstance(value, str) else ""
+    match schema.get("type"):
+        case "integer" | "number" if _INTEGER.fullmatch(text):
+            return [int(text.partition(".")[0])]
+        case "number" if _NUMBER.fullmatch(text):
+            return [float(text)]
+        case "integer" if type(value) is float and value.is_integer():
+            return [int(value)]
+        case "boolean" if text.lower() in ("true", "false"):
+            return [text.lower() == "true"]
+        case "string" if type(value) is int:  # Not a float: 3.10 has already become 3.1.
+            return [str(value)]
+        case "array" | "object" if text.startswith(("[", "{")):
+            parsed = parse_json(text)
+            return [parsed] if parsed is not None and _fits(parsed, schema) else []
+        case "array" if type(value) in (int, float, dict) or (text and "," not in text):
+            return [[value]]
+    return []
+
+
+def _mend_inside(value: Any, schema: Schema, root: Schema) -> Any:
+    if isinstance(value, dict):
+        known, required = schema.get("properties", {}), schema.get("required", ())
+        return {
+            key: mend(item, known.get(key, schema.get("additionalProperties")), root)
+            for key, item in value.items()
+            # A null for an optional value that cannot be null means that it is left out.
+            if item is not None
+            or key in required
+            or any(_fits(None, option) for option in branches(known.get(key), root))
+        }
+    if isinstance(value, list):
+        first = schema.get("prefixItems", [])
+        return [
+            mend(v, first[i] if i < len(first) else schema.get("items"), root) for i, v in enumerate(value)
+        ]
+    if isinstance(value, str) and value not in (choices := schema.get("enum", [value])):
+        same = [c for c in choices if isinstance(c, str) and c.casefold() == value.strip().casefold()]
+        return same[0] if len(same) == 1 else value
+    return value
+
+
+MAX_DEPTH = 32
+
+
+def parse_json(text: str) -> Any:
+    """JSON that is finite and not nested too deep, or else None."""
+    try:
+        value = json.loads(text, strict=False)
+        json.dumps(value, allow_nan=False)
+    except (ValueError, RecursionError):
+        return None
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        nests = [
+            item.values() if isinstance(item, dict) else item for item in level if type(item) in (list, dict)
+        ]
+        if not (level := [child for nest in nests for child in nest]):
+            return value
+    return None

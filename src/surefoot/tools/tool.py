@@ -1,0 +1,168 @@
+"""`Tool` and `@tool`."""
+
+import copy
+import functools
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypedDict, Unpack, get_args, overload
+
+from surefoot.core.errors import InputError
+from surefoot.core.messages import Due, Effect, ToolSpec
+from surefoot.core.run import Call, Run
+from surefoot.tools import schema as schemas
+from surefoot.tools.context import Context
+from surefoot.tools.slips import mend
+from surefoot.tools.validation import SchemaChecker, check_with_model
+
+Evidence = Literal["source", "computed", "none"]
+DEFAULT_TIMEOUT = 60.0
+
+
+@dataclass(frozen=True)
+class _Signature:
+    spec: ToolSpec
+    parameters: list[inspect.Parameter]
+    check: Callable[[dict[str, Any]], dict[str, Any]]
+
+
+class Tool:
+    """A function that a model can call. It can still be called as the function itself.
+
+    Args:
+        name: By default, the function's.
+        description: By default, from the docstring.
+        parameters: A JSON Schema. By default, from the type hints and the docstring.
+        function: Sync or async. It gets the arguments by keyword.
+        effect: `read` changes nothing, `idempotent` is safe to run twice, and `unsafe` is not.
+        approval: A person must say yes to each call.
+        timeout: The seconds that a call may take; 60 by default.
+        preview: Gives the text that a person sees before approving. A `ToolError` ends the call as a miss.
+        evidence: How grounding takes the results. `computed` ones are checked facts only if the figures in
+            the arguments were; `none` is for a tool that echoes the model's own words.
+        due: Asked before each step whether this tool has to be called before an answer counts.
+        conclude: Asked when nothing is due. Text that it returns is a guided model's answer, unasked.
+    """
+
+    def __init__(
+        self,
+        name: str | None = None,
+        description: str | None = None,
+        parameters: dict[str, Any] | None = None,
+        function: Callable[..., Any] | None = None,
+        *,
+        effect: Effect = "unsafe",
+        approval: bool = False,
+        timeout: float | None = None,
+        preview: Callable[[Call, Run], str] | None = None,
+        evidence: Evidence = "source",
+        due: Callable[[Run], Due | None] | None = None,
+        conclude: Callable[[Run], str | None] | None = None,
+    ) -> None:
+        if not callable(function):
+            raise InputError(f"A tool needs a function, but got {function!r}.")
+        self.function: Callable[..., Any] = function.function if isinstance(function, Tool) else function
+        self.name: str = schemas.underlying(self.function).__name__ if name is None else name
+        if not re.fullmatch(r"\w[\w./:-]{0,127}", self.name):
+            raise InputError(f"{self.name!r} cannot name a tool. Pass name=, with letters, digits and _ . -")
+        for option, value, allowed in (("effect", effect, Effect), ("evidence", evidence, Evidence)):
+            if value not in get_args(allowed):
+                raise InputError(f"{self.name}: {option} must be one of {get_args(allowed)}, not {value!r}.")
+        if timeout is not None and timeout <= 0:
+            raise InputError(f"{self.name}: timeout must be above 0 seconds, but got {timeout}.")
+        self.effect, self.approval, self.timeout = effect, approval, timeout or DEFAULT_TIMEOUT
+        self.preview, self.evidence, self.due, self.conclude = preview, evidence, due, conclude
+        self._description, self._schema = description, parameters
+        functools.update_wrapper(self, self.function, updated=())
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+    def __get__(self, instance: object, owner: type | None = None) -> "Tool":
+        """Bind to the instance, so that `@tool` works on a method."""
+        if instance is None or owner is None or not _defined_in(self.function, owner):
+            return self
+        bound = copy.copy(self)
+        bound.function = self.function.__get__(instance, owner)
+        vars(bound).pop("_signature", None)
+        return bound
+
+    def __repr__(self) -> str:
+        return f"Tool({self.name!r}, effect={self.effect!r}, approval={self.approval})"
+
+    @property
+    def description(self) -> str:
+        return self._signature.spec.description
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return self._signature.spec.parameters
+
+    @functools.cached_property
+    def _signature(self) -> _Signature:
+        try:
+            return self._read_signature()
+        except (InputError, TypeError, RuntimeError) as error:  # pydantic's are of the last two kinds.
+            cause = str(error).split(". Set `")[0].splitlines()[0]
+            raise InputError(f"{self.name} cannot be a tool: {cause}.") from None
+
+    def _read_signature(self) -> _Signature:
+        every = schemas.parameters_of(self.function)
+        named = [p for p in every if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        description, notes = schemas.read_docstring(self.function)
+        if self._schema is None:
+            model = schemas.arguments_model([p for p in named if not schemas.is_context(p)])
+            schema = schemas.schema_of(model)
+            for name in notes.keys() & schema["properties"].keys():
+                schema["properties"][name]["description"] = notes[name]
+            check: Callable[..., dict[str, Any]] = functools.partial(check_with_model, model, schema=schema)
+        else:
+            checker = SchemaChecker(self._schema)
+            schema = {"type": "object", "properties": {}, **schemas.inline_refs(self._schema)}
+            takes_any = any(p.kind is p.VAR_KEYWORD for p in every)
+            strict = (
+                schema if takes_any or not schema["properties"] else {"additionalProperties": False, **schema}
+            )
+            check = functools.partial(checker.check, schema=strict)
+        description = description if self._description is None else self._description
+        return _Signature(ToolSpec(self.name, description, schema, self.effect, self.approval), named, check)
+
+    def _validate(self, arguments: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The arguments as JSON values and as Python ones. Raises `Invalid`."""
+        mended = mend(arguments, self.parameters, self.parameters)
+        return mended, self._signature.check(mended)
+
+    def _bind(self, values: dict[str, Any], context: Context) -> Callable[[], Any]:
+        parameters = self._signature.parameters
+        named = {**values, **{p.name: context for p in parameters if schemas.is_context(p)}}
+        positional = [named.pop(p.name, p.default) for p in parameters if p.kind is p.POSITIONAL_ONLY]
+        return functools.partial(self.function, *positional, **named)
+
+
+def _defined_in(function: Callable[..., Any], owner: type) -> bool:
+    home = getattr(function, "__qualname__", "").rpartition(".")[0]
+    return any(base.__qualname__ == home for base in owner.__mro__)
+
+
+class _Options(TypedDict, total=False):
+    name: str
+    description: str
+    effect: Effect
+    approval: bool
+    timeout: float | None
+    preview: Callable[[Call, Run], str] | None
+    evidence: Evidence
+    due: Callable[[Run], Due | None] | None
+    conclude: Callable[[Run], str | None] | None
+
+
+@overload
+def tool(function: Callable[..., Any], /, **options: Unpack[_Options]) -> Tool: ...
+@overload
+def tool(**options: Unpack[_Options]) -> Callable[[Callable[..., Any]], Tool]: ...
+def tool(function: Callable[..., Any] | None = None, /, **options: Unpack[_Options]) -> Any:
+    """Make a `Tool` of a function, as `@tool` or as `@tool(effect="read")`. The options are `Tool`'s."""
+    if function is None:
+        return lambda function: Tool(function=function, **options)
+    return Tool(function=function, **options)

@@ -1,0 +1,168 @@
+"""Checking a call's arguments, and saying what is wrong in words that a model can act on."""
+
+import copy
+import json
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from surefoot.core.errors import InputError
+from surefoot.tools.schema import Schema
+from surefoot.tools.slips import branches
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+_NOUNS = {
+    "string": "text",
+    "integer": "an integer",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "an object",
+    "null": "null",
+}
+_FORMATS = {
+    "date": "a date as YYYY-MM-DD",
+    "date-time": "a date and time as YYYY-MM-DDTHH:MM:SS",
+    "time": "a time as HH:MM:SS",
+}
+_BOUNDS = {
+    "minimum": "of at least {}",
+    "maximum": "of at most {}",
+    "exclusiveMinimum": "above {}",
+    "exclusiveMaximum": "below {}",
+    "multipleOf": "divisible by {}",
+    "minLength": "of at least {} characters",
+    "maxLength": "of at most {} characters",
+    "minItems": "of at least {} items",
+    "maxItems": "of at most {} items",
+    "pattern": "matching {}",
+    "uniqueItems": "with no item twice",
+}
+
+
+class Invalid(Exception):
+    """Arguments that must not be run."""
+
+    def __init__(self, problems: Iterable[str]) -> None:
+        super().__init__("; ".join(list(dict.fromkeys(problems))[:5]))
+
+
+def shown(value: Any, limit: int = 80) -> str:
+    """A value as short JSON."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def check_with_model(model: "type[BaseModel]", arguments: Schema, schema: Schema) -> dict[str, Any]:
+    """Validate against a function's hints, and return its Python arguments."""
+    from pydantic import ValidationError
+
+    if unknown := _unknown_keys(arguments, schema, schema, ()):
+        raise Invalid(unknown)
+    try:
+        parsed = model.model_validate_json(json.dumps(arguments), strict=True)
+    except ValidationError as error:
+        raise Invalid(
+            _problem(e["loc"], arguments, schema, e["msg"] if e["type"].endswith("_error") else None)
+            for e in error.errors()
+        ) from None
+    return {field.alias or name: getattr(parsed, name) for name, field in model.model_fields.items()}
+
+
+class SchemaChecker:
+    """Validates against a raw JSON Schema."""
+
+    def __init__(self, schema: Schema) -> None:
+        import jsonschema
+        import referencing
+
+        kind = jsonschema.validators.validator_for(schema, default=jsonschema.Draft202012Validator)
+        try:
+            kind.check_schema(schema)
+        except jsonschema.SchemaError as error:
+            raise InputError(f"its parameters are not a valid JSON Schema: {error.message}") from None
+        # An empty registry, or a `$ref` in a stranger's schema would be fetched from the network.
+        self._validator = kind(schema, registry=referencing.Registry(), format_checker=kind.FORMAT_CHECKER)
+
+    def check(self, arguments: Schema, schema: Schema) -> dict[str, Any]:
+        """Return a copy of the arguments, which the tool is free to change."""
+        problems = _unknown_keys(arguments, schema, schema, ())
+        for error in () if problems else self._validator.iter_errors(arguments):
+            path = list(error.absolute_path)
+            if error.validator == "required":
+                missing = [key for key in error.validator_value if key not in error.instance]
+                problems += [_problem([*path, key], arguments, schema) for key in missing]
+            else:
+                explained = error.validator in ("type", "enum", "const", *_BOUNDS) and path
+                problems.append(_problem(path, arguments, schema, None if explained else error.message[:200]))
+        if problems:
+            raise Invalid(problems)
+        return copy.deepcopy(arguments)
+
+
+def _unknown_keys(value: Any, schema: Any, root: Schema, path: tuple[str | int, ...]) -> list[str]:
+    kind = "object" if isinstance(value, dict) else "array"
+    options = [option for option in branches(schema, root) if option.get("type") == kind]
+    if len(options) != 1 or not isinstance(value, dict | list):
+        return []
+    [schema] = options
+    if isinstance(value, list):
+        return [
+            p for i, v in enumerate(value) for p in _unknown_keys(v, schema.get("items"), root, (*path, i))
+        ]
+    known, problems = schema.get("properties", {}), []
+    for key, item in value.items():
+        if key in known:
+            problems += _unknown_keys(item, known[key], root, (*path, key))
+        elif schema.get("additionalProperties") is False and "patternProperties" not in schema:
+            real = f"the parameters are {', '.join(known)}" if known else "it takes none"
+            problems.append(f"{_name((*path, key))} is not a parameter ({real})")
+    return problems
+
+
+def _problem(location: Sequence[str | int], value: Any, root: Schema, message: str | None = None) -> str:
+    """Follow a validator's path through the arguments and the schema together."""
+    path: list[str | int] = []
+    schema = root
+    for key in location:
+        options = branches(schema, root)
+        if isinstance(value, list) and isinstance(key, int) and key < len(value):
+            parts = [[*o.get("prefixItems", [])[key:], o.get("items")][0] for o in options]
+        elif isinstance(value, dict):
+            parts = [o["properties"][key] for o in options if key in o.get("properties", {})]
+            if key not in value and not parts and not any(key in o.get("required", ()) for o in options):
+                continue  # pydantic puts the name of a union's member into the path.
+            parts = parts or [o.get("additionalProperties") for o in options]
+        else:
+            continue
+        path.append(key)
+        schema = {"anyOf": [part for part in parts if isinstance(part, dict)] or [{}]}
+        if isinstance(value, dict) and key not in value:
+            return f"{_name(path)} is missing: it must be {_describe(schema, root)}"
+        value = value[key]
+    if message:
+        return f"{_name(path)}: {message}" if path else message
+    return f"{_name(path)} must be {_describe(schema, root)}, but got {shown(value)}"
+
+
+def _name(path: Iterable[str | int]) -> str:
+    return shown("".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).removeprefix("."))
+
+
+def _describe(schema: Schema, root: Schema) -> str:
+    return " or ".join(dict.fromkeys(_describe_one(option) for option in branches(schema, root)))
+
+
+def _describe_one(schema: Schema) -> str:
+    if "const" in schema:
+        return shown(schema["const"])
+    if "enum" in schema:
+        return "one of " + ", ".join(shown(choice) for choice in schema["enum"][:40])
+    if form := schema.get("format"):
+        return _FORMATS.get(form, f"a valid {form}")
+    noun = _NOUNS.get(schema.get("type", ""), "a valid value")
+    if "minimum" in schema and "maximum" in schema and "multipleOf" not in schema:
+        return f"{noun} from {schema['minimum']} to {schema['maximum']}"
+    bounds = " and ".join(words.format(schema[key]) for key, words in _BOUNDS.items() if key in schema)
+    return f"{noun} {bounds}".strip()

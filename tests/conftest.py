@@ -1,0 +1,70 @@
+import ipaddress
+import os
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from scripted_server import ChatServer
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=HealthCheck,
+)
+settings.load_profile("quick")
+
+SHARED = Path(__file__).parents[2] / "shared"
+OWN_SETTINGS = ("SUREFOOT_MODEL", "OPENAI_", "ANTHROPIC_", "OLLAMA_", "GITHUB_", "GITEA_", "GITLAB_")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Each test has a SUREFOOT_HOME of its own, and none of the developer's keys or addresses."""
+    for name in list(os.environ):
+        if name.startswith(OWN_SETTINGS):
+            monkeypatch.delenv(name)
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("SUREFOOT_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(request, monkeypatch):
+    """Only live tests, which may download the model, can look up another host."""
+    look_up = socket.getaddrinfo
+
+    def guarded(host, *args, **kwargs):
+        name = host.decode() if isinstance(host, bytes) else host
+        if name not in (None, "localhost") and not is_loopback(name):
+            raise socket.gaierror(socket.EAI_NONAME, f"tests stay on loopback, but this one wanted {name}")
+        return look_up(host, *args, **kwargs)
+
+    if not request.node.get_closest_marker("live"):
+        monkeypatch.setattr(socket, "getaddrinfo", guarded)
+
+
+def is_loopback(name):
+    try:
+        return ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return False
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("other people's recordings are not in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def chat_server(monkeypatch):
+    """A scripted server that answers for `openai-chat:test`, which is also made the default model."""
+    with ChatServer() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("SUREFOOT_MODEL", server.model)
+        yield server
