@@ -134,7 +134,7 @@ class ChatBackend(HttpBackend):
     async def look_up_window(self) -> int | None:
         if listed := await super().look_up_window():
             return listed
-        served = (await self.look_up(self.endpoint.at("/models")))["data"]
+        served = (await self.look_up(self.send(self.endpoint.at("/models"))))["data"]
         named = [entry for entry in served if entry["id"] in (self.model.id, f"{self.model.id}:latest")]
         (entry,) = named or served  # A server with one model answers to any name.
         if entry.get("owned_by") == "library":
@@ -144,7 +144,8 @@ class ChatBackend(HttpBackend):
 
     async def _ollama_window(self, name: str) -> int:
         """Ollama's /v1 trims a long prompt without a word, so we have to trim first."""
-        loaded = (await self.look_up(self.endpoint.at("/").join("../api/ps"))).get("models") or ()
+        running = await self.look_up(self.send(self.endpoint.at("/").join("../api/ps")))
+        loaded = running.get("models") or ()
         sizes = (entry.get("context_length") for entry in loaded if entry["name"] == name)
         return next(sizes, None) or OLLAMA_DEFAULT_WINDOW
 
@@ -180,8 +181,8 @@ class ChatBackend(HttpBackend):
             error, r"reasoning(_content|_details)?\W.{0,40}(unsupp|not)"
         )
 
-    async def exchange(self, body: dict[str, Any], history: History, emit: Emit) -> Reply:
-        reply = await super().exchange(body, history, emit)
+    async def exchange(self, body: dict[str, Any], names: ToolNames, emit: Emit) -> Reply:
+        reply = await super().exchange(body, names, emit)
         if reply.usage.total_tokens:
             return reply
         # The server counts nothing. An estimate keeps `max_cost` working, where 0 would switch it off.

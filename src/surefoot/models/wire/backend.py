@@ -16,6 +16,7 @@ from surefoot.models.model import Model
 from surefoot.models.wire.endpoint import Endpoint
 from surefoot.models.wire.failures import BadStream, Explainer, ServerError
 from surefoot.models.wire.history import History
+from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.reader import Reader
 from surefoot.models.wire.stream import MAX_EVENT_BYTES, Decoder, garbage, parse_json
 from surefoot.policy.pricing import Listing, cost_at
@@ -27,6 +28,8 @@ LOOKUP_SECONDS = 3.0
 DRAIN_SECONDS = 0.2
 ERROR_BYTES = 64_000
 WRONG_SHAPE = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
+
+Sending = AbstractAsyncContextManager[httpx2.Response]
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -53,7 +56,7 @@ class HttpBackend(Backend):
             raise InputError(f'The option "timeout" must be seconds above 0, but got {self.patience!r}.')
         self.timeout = httpx2.Timeout(self.patience, connect=min(CONNECT_SECONDS, self.patience))
         self.replays = True  # Whether the server takes its own opaque parts back.
-        self._explain = Explainer(
+        self.explain = Explainer(
             model.name,
             endpoint,
             self.if_down.format(setting=endpoint.url_setting),
@@ -78,11 +81,14 @@ class HttpBackend(Backend):
         self.replays &= not refused
         return refused
 
+    async def open(self) -> None:
+        await self.close()
+        self._client = self.endpoint.open()
+        self._client.event_hooks["response"].append(_raise_for_status)
+        self._url = self.endpoint.at(self.path)
+
     async def prepare(self, emit: Emit) -> None:
-        if self._client is None:
-            self._client = self.endpoint.open()
-            self._client.event_hooks["response"].append(_raise_for_status)
-            self._url = self.endpoint.at(self.path)
+        await self.open()
         if self.model.context_window is None:
             with suppress(*WRONG_SHAPE):
                 self.window = max(int(await self.look_up_window() or 0), 0) or self.window
@@ -91,31 +97,30 @@ class HttpBackend(Backend):
         while True:
             history = History(request, self.origin if self.replays else None)
             try:
-                return await self.exchange(self.body(request, history), history, emit)
+                return await self.exchange(self.body(request, history), history.names, emit)
             except ServerError as error:
                 if not self.adapt(error):
-                    self.window = error.window or self.window
-                    raise self._explain.server_error(error) from None
+                    self.window = self.window and (error.window or self.window)
+                    raise self.explain.server_error(error) from None
 
-    async def exchange(self, body: dict[str, Any], history: History, emit: Emit) -> Reply:
+    async def exchange(self, body: dict[str, Any], names: ToolNames, emit: Emit) -> Reply:
         """Send one request and read its reply. The causes are cut off, since they may quote a secret."""
-        reader = self.reader(self.origin, history.names, emit)
+        reader = self.reader(self.origin, names, emit)
         try:
             async with asyncio.timeout(self.patience * SILENCES_A_REPLY), self.post(body) as response:
                 return await _read(response, reader)
         except BadStream as error:
-            raise self._explain.bad_stream(error) from None
+            raise self.explain.bad_stream(error) from None
         except (httpx2.HTTPError, OSError) as error:
-            raise self._explain.no_reply(error, self.patience) from None
+            raise self.explain.no_reply(error, self.patience) from None
 
-    def post(self, body: dict[str, Any]) -> AbstractAsyncContextManager[httpx2.Response]:
-        return self._send("POST", self._url, body)
+    def post(self, body: dict[str, Any]) -> Sending:
+        return self.send(self._url, body)
 
-    async def look_up(self, url: httpx2.URL, body: dict[str, Any] | None = None) -> Any:
+    async def look_up(self, sending: Sending) -> Any:
         """Ask the server about itself. A run goes on without the answer, so any failure gives `{}`."""
         with suppress(httpx2.HTTPError, OSError, ServerError):
-            method = "POST" if body else "GET"
-            async with asyncio.timeout(LOOKUP_SECONDS), self._send(method, url, body) as response:
+            async with asyncio.timeout(LOOKUP_SECONDS), sending as response:
                 if isinstance(found := await _read_json(response, MAX_EVENT_BYTES), dict):
                     return found
         return {}
@@ -136,14 +141,14 @@ class HttpBackend(Backend):
         return self._client
 
     @asynccontextmanager
-    async def _send(
-        self, method: str, url: httpx2.URL, body: dict[str, Any] | None
+    async def send(
+        self, url: httpx2.URL, body: dict[str, Any] | None = None
     ) -> AsyncIterator[httpx2.Response]:
         headers = {"Content-Type": "application/json", "User-Agent": "surefoot"}
         if self.endpoint.key:
             headers["Authorization"] = f"Bearer {self.endpoint.key}"
         request = httpx2.Request(
-            method,
+            "POST" if body else "GET",
             url,
             headers=headers | self.extra_headers,
             content=_encode(body).encode() if body else None,

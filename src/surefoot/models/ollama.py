@@ -1,0 +1,230 @@
+"""`ollama:`, the native API, on plain HTTP: Ollama's client cannot turn off silent trimming."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import httpx2
+
+from surefoot.core.errors import ModelError
+from surefoot.core.events import Event, Notice, TextDelta
+from surefoot.core.messages import Assistant, Reply, Request, Result, Usage
+from surefoot.models.base import Backend, Emit
+from surefoot.models.model import Model
+from surefoot.models.wire.backend import WRONG_SHAPE, HttpBackend
+from surefoot.models.wire.endpoint import Endpoint, parse_address
+from surefoot.models.wire.failures import ServerError
+from surefoot.models.wire.history import History, answer_schema, result_text
+from surefoot.models.wire.names import ToolNames
+from surefoot.models.wire.ollama_schema import spelled_out
+from surefoot.models.wire.reader import Reader, count
+
+if TYPE_CHECKING:
+    from surefoot.models.guided.engine import Turn, Written
+
+PORT = 11_434
+DEFAULT_CONTEXT = 16_384  # Ollama sets memory aside for the whole context: about 2 GB for an 8B model.
+_TOP_LEVEL = ("think", "keep_alive")
+
+
+def connect(model: Model) -> Backend:
+    url = _address(model.base_url or os.environ.get("OLLAMA_HOST") or "")
+    endpoint = Endpoint(
+        url,
+        model.api_key or (os.environ.get("OLLAMA_API_KEY") if url.host == "ollama.com" else None),
+        url_setting="the model's base_url" if model.base_url else "OLLAMA_HOST",
+        key_setting="OLLAMA_API_KEY" if url.host == "ollama.com" else "the model's api_key",
+        pasted="/v1|/api(/chat)?",
+    )
+    return OllamaBackend(model, endpoint)
+
+
+def _address(host: str) -> httpx2.URL:
+    """As Ollama reads OLLAMA_HOST: any part may be left out, and the address to listen on may be given."""
+    host = host.strip(" \"'")
+    if "://" in host:
+        url = parse_address(host)
+    else:
+        url = parse_address(f"http://127.0.0.1{host}" if host[:1] in ("", ":") else f"http://{host}")
+        if url.host and not re.search(r":\d+(/|$)", host):
+            url = url.copy_with(port=PORT)
+    return url.copy_with(host="127.0.0.1") if url.host in ("0.0.0.0", "::") else url
+
+
+class OllamaReader(Reader):
+    def __init__(self, origin: str, names: ToolNames, emit: Emit) -> None:
+        super().__init__(origin, names, emit)
+        self._calls: list[dict[str, Any]] = []
+        self._thinking: list[str] = []
+
+    def take(self, event: dict[str, Any]) -> None:
+        if event.get("error"):
+            raise ServerError(event)
+        message = event.get("message") or {}
+        self.text.add(message.get("content") or "")
+        self._thinking.append(message.get("thinking") or "")
+        self._calls += message.get("tool_calls") or ()
+        if event["done"]:
+            self.usage = Usage(count(event, "prompt_eval_count"), count(event, "eval_count"))
+            self.stop = "length" if event.get("done_reason") == "length" else "end"
+            self.ended = True
+
+    def calls(self) -> list[tuple[Any, Any, Any]]:
+        return [
+            (call["function"]["name"], call["function"].get("arguments"), call.get("id"))
+            for call in self._calls
+        ]
+
+    def opaque(self) -> Any:
+        return "".join(self._thinking)
+
+
+class OllamaBackend(HttpBackend):
+    path = "/api/chat"
+    reader = OllamaReader
+    if_down = "Start Ollama with `ollama serve`, or correct {setting}."
+    if_no_model = "It is not pulled: run `ollama pull {model}`."
+
+    def __init__(self, model: Model, endpoint: Endpoint) -> None:
+        super().__init__(model, endpoint, model.name, listing=None)
+        self._top_level = {key: self.options.pop(key) for key in _TOP_LEVEL if key in self.options}
+        self.options |= self.options.pop("options", {})
+        self._chosen_context = model.context_window or self.options.pop("num_ctx", None)
+        self.context: int = self._chosen_context or DEFAULT_CONTEXT
+        self.window = self.context
+        self._guided = False
+
+    def cost(self, usage: Usage) -> float | None:
+        hosted = self.endpoint.url.host == "ollama.com" or self.model.id.endswith((":cloud", "-cloud"))
+        return super().cost(usage) if hosted or self.model.own_price else 0.0
+
+    async def prepare(self, emit: Emit) -> None:
+        await self.open()
+        shown = await self.look_up(self.send(self.endpoint.at("/api/show"), {"model": self.model.id}))
+        self.window = self.context = _context(shown, self._chosen_context)
+        if (
+            isinstance(able := shown.get("capabilities"), list)
+            and "completion" in able
+            and "tools" not in able
+        ):
+            self._guide()
+
+    async def complete(self, request: Request, emit: Emit) -> Reply:
+        if not self._guided:
+            try:
+                return await super().complete(request, emit)
+            except ModelError:
+                if not self._guided:
+                    raise
+                emit(Notice(text=f"{self.name} does not support tools, so its calls are guided."))
+        from surefoot.models.guided import take_turn
+
+        return await take_turn(_Engine(self), request, emit, max_tokens=self.model.max_output_tokens)
+
+    def adapt(self, error: ServerError) -> bool:
+        if error.mentions("does not support tools"):
+            self._guide()
+        return error.mentions("does not support thinking") and self._top_level.pop("think", None) is not None
+
+    def body(self, request: Request, history: History) -> dict[str, Any]:
+        body = self.chat(_messages(request, history), self.model.max_output_tokens)
+        if schema := answer_schema(request):
+            body["format"] = schema
+        elif request.tools and request.purpose != "answer":  # There is no `tool_choice` to forbid a call.
+            tools = (replace(tool, parameters=spelled_out(tool.parameters)) for tool in request.tools)
+            body["tools"] = [history.function(tool) for tool in tools]
+        return body
+
+    def chat(self, messages: list[dict[str, Any]], cap: int | None, **defaults: Any) -> dict[str, Any]:
+        """With `truncate` or `shift` on, the server drops the start of a long prompt and answers anyway."""
+        options = defaults | self.options | {"num_ctx": self.context} | ({"num_predict": cap} if cap else {})
+        return {
+            "model": self.model.id,
+            "messages": messages,
+            "stream": True,
+            "truncate": False,
+            "shift": False,
+            "options": options,
+            **self._top_level,
+        }
+
+    def _guide(self) -> None:
+        self._guided = True
+        self.window = None
+
+
+class _Engine:
+    """Guided calling's view of a model that has no tool calling of its own."""
+
+    def __init__(self, backend: OllamaBackend) -> None:
+        self._backend = backend
+        self.window = backend.context
+
+    async def write(
+        self,
+        turns: Sequence["Turn"],
+        *,
+        max_tokens: int,
+        schema: dict[str, Any] | None = None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> "Written":
+        from surefoot.models.guided.engine import Written
+
+        def show(event: Event) -> None:
+            if on_text and isinstance(event, TextDelta):
+                on_text(event.text)
+
+        messages = [{"role": turn.role, "content": turn.content} for turn in turns]
+        body = self._backend.chat(messages, max_tokens, temperature=0) | {"think": False}
+        try:
+            reply = await self._backend.exchange(
+                body | ({"format": schema} if schema else {}), ToolNames(()), show
+            )
+        except ServerError as error:
+            raise self._backend.explain.server_error(error) from None
+        return Written(reply.text, reply.usage, cut=reply.stop_reason == "length")
+
+
+def _context(shown: dict[str, Any], chosen: int | None) -> int:
+    """The user's choice, else the Modelfile's, else ours. Ollama lowers any to the model's own limit."""
+    try:
+        in_modelfile = re.search(r"^num_ctx\s+(\d+)", shown.get("parameters", ""), re.MULTILINE)
+        wanted = chosen or (int(in_modelfile[1]) if in_modelfile else DEFAULT_CONTEXT)
+        facts = shown.get("model_info", {})
+        trained = [int(size) for key, size in facts.items() if key.endswith(".context_length") and size]
+        return min([wanted, *trained[:1]])
+    except WRONG_SHAPE:
+        return chosen or DEFAULT_CONTEXT
+
+
+def _messages(request: Request, history: History) -> list[dict[str, Any]]:
+    messages: list[dict[str, Any]] = [{"role": "system", "content": request.system}]
+    for message in request.messages:
+        if isinstance(message, Assistant):
+            messages.append(_assistant(message, history))
+        elif isinstance(message, Result):
+            called = {
+                "tool_name": history.names.sent(message.call.name),
+                "tool_call_id": history.id(message.call),
+            }
+            messages.append({"role": "tool", **called, "content": result_text(message)})
+        else:
+            messages.append({"role": "user", "content": message.text})
+    return messages
+
+
+def _assistant(turn: Assistant, history: History) -> dict[str, Any]:
+    message: dict[str, Any] = {"role": "assistant", "content": turn.text}
+    if thinking := history.opaque(turn):
+        message["thinking"] = thinking
+    if turn.calls:
+        message["tool_calls"] = [
+            {
+                "id": history.id(call),
+                "function": {"name": history.names.sent(call.name), "arguments": call.object},
+            }
+            for call in turn.calls
+        ]
+    return message
