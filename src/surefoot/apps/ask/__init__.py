@@ -1,0 +1,1 @@
+"""The general agent behind `surefoot ask` and `surefoot chat`: notes, arithmetic and planning."""

@@ -1,0 +1,177 @@
+"""`search_notes`: ranked full-text search over a file or folder of notes."""
+
+import contextlib
+import os
+import re
+import sqlite3
+import threading
+import unicodedata
+import weakref
+from pathlib import Path
+
+from surefoot import Due, InputError, Run, Tool, ToolError, tool
+from surefoot.apps.ask.passages import is_binary, note_files, read_passages
+
+MAX_FILES = 100_000
+MAX_BYTES = 100_000_000
+_MAX_PASSAGES = 5
+_MAX_CHARACTERS = 1400
+_MAX_TERMS = 40
+_SHARE_OF_BEST = 0.5  # A passage that scores less than this is more likely to mislead than to help.
+
+_COMMON = frozenset(
+    re.findall(
+        r"\w+",
+        """a about am an and any are as at be by can could did do does find for from had has have how i in is
+        it many me much my need note notes of on or our please s say says search should tell that the their
+        there this to was we were what when where which who whom why will with would you your""",
+    )
+)
+# These letters carry their mark inside them, so Unicode does not take them apart.
+_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b]")
+_HYPHENATED = re.compile(r"\b[a-z]+-[a-z]+\b")
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, Japanese and Chinese.
+
+
+def _fold(text: str) -> str:
+    """Drop case and accents, and make a word of each character in scripts that have no spaces."""
+    if text.isascii():
+        return text.lower()
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
+    return _UNSPACED.sub(r" \g<0> ", plain)
+
+
+def _searchable(text: str) -> str:
+    """The folded text, with hyphenated words also written solid: Wi-Fi is found as wifi."""
+    folded = _fold(text)
+    solid = [word.replace("-", "") for word in _HYPHENATED.findall(folded)] if "-" in folded else []
+    return " ".join([folded, *solid])
+
+
+def _terms(query: str) -> list[str]:
+    """The words worth looking for, as FTS5 strings."""
+    words = re.findall(r"\w[\w\u0900-\u0dff]*", _searchable(query))  # Indic vowel signs are not `\w`.
+    telling = [word for word in words if word not in _COMMON] or words
+    return [f'"{word}"' for word in dict.fromkeys(telling)][:_MAX_TERMS]
+
+
+class Notes:
+    """An index in memory, which follows the files as they change."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._root = Path(os.path.realpath(os.path.expanduser(path)))
+        if not (os.path.isfile(self._root) or os.path.isdir(self._root)):
+            raise InputError(f"There are no notes at {path}. Give a text file, or a folder of them.")
+        if not os.access(self._root, os.R_OK):
+            raise InputError(f"The notes at {path} cannot be read. Check their permissions.")
+        if self._root.is_file() and is_binary(self._root):
+            raise InputError(f"{path} is not a text file. Save it as plain text or Markdown.")
+        self._lock = threading.Lock()
+        self._indexed: dict[Path, tuple[int, int]] = {}
+        self._index = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, self._index.close)
+        self._index.execute(
+            "CREATE VIRTUAL TABLE passages USING fts5(title, body, shown UNINDEXED, tokenize='porter')"
+        )
+        self._refresh()
+
+    def search(self, query: str) -> list[str]:
+        """The best passages, best first, each under its file and line."""
+        if not (terms := _terms(query)):
+            return []
+        with self._lock:
+            self._refresh()
+            rows = self._match(terms) or self._match([f"{term}*" for term in terms if len(term) > 4])
+        found: list[str] = []
+        for shown, score in rows:
+            if found and (
+                score < rows[0][1] * _SHARE_OF_BEST or len("".join(found) + shown) > _MAX_CHARACTERS
+            ):
+                break
+            found.append(shown)
+        return found
+
+    def missing_names(self, query: str) -> list[str]:
+        """The names in a query that no note holds. Passages that match the rest are about something else."""
+        names = [word for word in re.findall(r"\b[^\W\d_]{3,}\b", query)[1:_MAX_TERMS] if word.istitle()]
+        with self._lock:
+            return [name for name in names if _fold(name) not in _COMMON and not self._match(_terms(name))]
+
+    def _match(self, terms: list[str]) -> list[tuple[str, float]]:
+        sql = (
+            "SELECT shown, -bm25(passages, 2.0, 1.0) AS score FROM passages WHERE passages MATCH ?"
+            " ORDER BY score DESC, rowid LIMIT ?"
+        )
+        return self._index.execute(sql, (" OR ".join(terms) or '""', _MAX_PASSAGES)).fetchall()
+
+    def _refresh(self) -> None:
+        if (files := self._survey()) == self._indexed:
+            return
+        with self._index:
+            self._index.execute("DELETE FROM passages")
+            for path in files:
+                with contextlib.suppress(OSError):  # It has gone since the survey.
+                    self._add(path)
+        self._indexed = files
+
+    def _survey(self) -> dict[Path, tuple[int, int]]:
+        """The size and age of each text file."""
+        files: dict[Path, tuple[int, int]] = {}
+        total = 0
+        for count, path in enumerate(note_files(self._root), 1):
+            with contextlib.suppress(OSError):  # One unreadable file should not hide the others.
+                status = path.stat()
+                stamp = (status.st_size, status.st_mtime_ns)
+                if self._indexed.get(path) == stamp or not is_binary(path):
+                    files[path] = stamp
+                    total += status.st_size
+            if count > MAX_FILES or total > MAX_BYTES:
+                raise InputError(
+                    f"{self._root} holds more than {MAX_FILES:,} files or {MAX_BYTES // 10**6} MB of text, "
+                    "which is too much to search. Give the folder that has just the notes."
+                )
+        return files
+
+    def _add(self, path: Path) -> None:
+        relative = path.name if path == self._root else path.relative_to(self._root).as_posix()
+        name = os.fsencode(relative).decode(errors="replace")
+        rows = []
+        for passage in read_passages(path):
+            unseen = [title for title in passage.headings if f"# {title}" not in passage.text]
+            context = f" ({' > '.join(unseen)})" if unseen else ""
+            shown = f"{name}:{passage.line}{context}\n{passage.text}"
+            rows.append((_searchable(" ".join([name, *passage.headings])), _searchable(passage.text), shown))
+        empty = (_fold(name), "", f"{name}:1\n(This note is empty.)")
+        self._index.executemany("INSERT INTO passages VALUES (?, ?, ?)", rows or [empty])
+
+
+def notes_tool(path: str | os.PathLike[str]) -> Tool:
+    """`search_notes` over a file or folder. Raises `InputError` if there is nothing to search."""
+    notes = Notes(path)
+
+    def look_before_answering(run: Run) -> Due | None:
+        """A small model may answer from memory, or give up after one poor query."""
+        calls = run.turn_calls
+        if any(call.outcome == "ok" and call.name != "calculate" for call in calls):
+            return None
+        if any(call.arguments == {"query": run.messages[-1]} for call in calls) or not notes.search(
+            run.messages[-1]
+        ):
+            return None
+        return Due("Search the notes.", {"query": run.messages[-1]}, guided_only=True)
+
+    @tool(effect="read", due=look_before_answering)
+    def search_notes(query: str) -> str:
+        """Search the user's notes.
+
+        Args:
+            query: Words to look for.
+        """
+        if not (found := notes.search(query)):
+            raise ToolError("No notes match. Try other words, or say that the notes do not have it.")
+        if missing := notes.missing_names(query):
+            found.append(f"No note mentions {' or '.join(missing)}.")
+        return "\n\n".join(found)
+
+    return search_notes

@@ -1,0 +1,142 @@
+"""Carry a small model through a plan: code picks the next call, and the model fills in one small blank.
+
+A model with native tool calling sees none of this but `INSTRUCTIONS` and the reminders.
+"""
+
+import copy
+import re
+from dataclasses import dataclass, replace
+from functools import partial
+
+from surefoot import Call, Context, Due, Run, Tool, checklist_tools
+from surefoot.apps.ask.calculator import calculate
+
+INSTRUCTIONS = (
+    "Plan first with create_checklist, carry out and tick off each step, then answer. Never ask the user "
+    "anything: a quantity that is missing becomes a step that estimates it, and the answer calls it an assumption."
+)
+_PLAN = """Write a checklist of 2 to 4 short steps that answers the question. Do not work the steps out.
+Start each with {verbs}. Estimate only a quantity that is needed and that the question does not give.
+
+Question: A tap runs at 12 litres a minute from 7:10 am. When is my bathtub full?
+Steps: ["Estimate the volume of a bathtub in litres", "Calculate the minutes needed to fill it", \
+"Calculate the time when it is full"]
+
+Question: I buy 3 pens at $2 and pay with $20. What is my change?
+Steps: ["Calculate the cost of the pens", "Calculate the change"]
+
+Question: {question}"""
+_CALCULATE = """Question: {question}
+{known}
+Next step: {step}
+Write the expression for this step alone, with numbers and + - * /, and no words."""
+_ESTIMATING = re.compile(r"\W*(?:estimate|assume|guess)\s+(?:the\s+)?", re.IGNORECASE)
+_CALCULATING = re.compile(
+    r"\W*(?:calculate|compute|add|subtract|multiply|divide|convert|sum)\b", re.IGNORECASE
+)
+_TRIES = 2
+
+
+def assume(quantity: str, value: float, unit: str, context: Context) -> str:
+    """Record your estimate of a quantity that the question leaves out."""
+    amount = f"{value:.15g} {unit}".strip()
+    context.state.setdefault("assumptions", {})[quantity] = amount
+    return f"Assumed: {quantity} is {amount}"
+
+
+@dataclass(frozen=True)
+class _Step:
+    """The first open item, with the calls that have been made for it."""
+
+    index: int
+    description: str
+    calls: list[Call]
+    question: str
+    known: str
+
+    def ask(self, template: str) -> str:
+        return template.format(question=self.question, known=self.known, step=self.description)
+
+
+def _current_step(run: Run) -> _Step | None:
+    calls = run.turn_calls
+    ticks = [n for n, call in enumerate(calls) if call.name in ("create_checklist", "mark_complete")]
+    items = run.state.get("checklist", [])
+    index = next((n for n, item in enumerate(items) if not item["done"]), None)
+    if not ticks or index is None:
+        return None
+    known = "".join(
+        f"Done: {item['description']}: {item['notes']}\n" for item in items[max(0, index - 8) : index]
+    )
+    return _Step(index + 1, items[index]["description"], calls[ticks[-1] + 1 :], run.messages[-1], known)
+
+
+@dataclass(frozen=True)
+class _Guide:
+    plans_first: bool
+    can_look_up: bool
+
+    def next_call(self, run: Run) -> tuple[str, Due] | None:
+        """The tool to call next, or None to leave the choice to the model."""
+        if self.plans_first and not any(
+            c.name == "create_checklist" and c.outcome == "ok" for c in run.turn_calls
+        ):
+            verbs = "Look up, Estimate or Calculate" if self.can_look_up else "Estimate or Calculate"
+            prompt = _PLAN.format(verbs=verbs, question=run.messages[-1])
+            return "create_checklist", Due(prompt, now=True, waivable=True)
+        step = _current_step(run)
+        return self._advance(step) if step else None
+
+    def _advance(self, step: _Step) -> tuple[str, Due] | None:
+        held = partial(Due, now=True, guided_only=True)
+        last = step.calls[-1] if step.calls else None
+        if last and last.outcome == "ok" and last.name in ("assume", "calculate"):
+            return "mark_complete", held("", {"index": step.index, "completion_notes": last.result})
+        if len(step.calls) >= _TRIES and last and last.outcome != "ok":
+            notes = f"This could not be done. {last.result}"
+            return "mark_complete", held("", {"index": step.index, "completion_notes": notes})
+        if self.plans_first and (verb := _ESTIMATING.match(step.description)):
+            prompt = step.ask("Question: {question}\n\n{step}. Give a realistic value.")
+            return "assume", held(prompt, {"quantity": step.description[verb.end() :].rstrip(".")})
+        if _CALCULATING.match(step.description):
+            retry = f"\nYou wrote {last.arguments.get('expression')}. {last.result}" if last else ""
+            return "calculate", held(step.ask(_CALCULATE) + retry)
+        if self.can_look_up and not last:
+            return None
+        found = f"\nFound: {last.result}" if last else ""
+        prompt = step.ask("Question: {question}\n{known}\nStep: {step}") + found
+        return "mark_complete", held(
+            f"{prompt}\nGive this step's result in one sentence.", {"index": step.index}
+        )
+
+    def attach(self, tool: Tool) -> Tool:
+        """A copy of the tool that is due when the plan says so, and otherwise as it was."""
+
+        def due(run: Run) -> Due | None:
+            own = tool.due(run) if tool.due else None
+            name, held = self.next_call(run) or ("", None)
+            if held is None or name != tool.name:
+                return own
+            if own is None:
+                return held
+            # The tool's own reminder is for every model, so it must not be lost.
+            return replace(
+                own, prompt=f"{own.prompt}\n\n{held.prompt}".strip(), arguments=held.arguments, now=True
+            )
+
+        guided = copy.copy(tool)
+        guided.due = due
+        return guided
+
+
+def planning_tools(*, plans_first: bool, can_look_up: bool) -> list[Tool]:
+    """`calculate` and the checklist, and `assume` for an agent that must plan.
+
+    Args:
+        plans_first: A checklist is due before anything else.
+        can_look_up: The agent has other tools, with which a step may be carried out.
+    """
+    tools = [calculate, *checklist_tools()]
+    if plans_first:
+        tools.append(Tool(function=assume, effect="idempotent", evidence="computed"))
+    return [_Guide(plans_first, can_look_up).attach(tool) for tool in tools]

@@ -1,0 +1,29 @@
+"""`surefoot ask`."""
+
+from typing import Any
+
+import click
+
+from surefoot.cli import examples
+from surefoot.cli.options import Settings, settings_options
+from surefoot.cli.session import run_command
+from surefoot.cli.toolsets import build, report, toolset_options
+
+__all__ = ["build", "command", "report"]
+
+
+@click.command(
+    "ask",
+    epilog=examples(
+        'surefoot ask "What should I pack for Kyiv?" --notes ~/notes',
+        'surefoot ask --plan "How long would it take to walk round the Moon?"',
+        'surefoot ask --repos "Is pallets/flask well maintained?"',
+    ),
+)
+@click.argument("question", nargs=-1, required=True)
+@click.option("--plan", is_flag=True, help="Make a checklist first, and work through it.")
+@toolset_options
+@settings_options
+def command(question: tuple[str, ...], plan: bool, toolsets: dict[str, Any], settings: Settings) -> None:
+    """Answer a question, with notes and tools."""
+    run_command("ask", " ".join(question), {**toolsets, "plan": plan}, settings)
