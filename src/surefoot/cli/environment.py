@@ -1,5 +1,6 @@
 """Keys from `.env`, and whole environments from `--env-file`."""
 
+import contextlib
 import io
 import os
 from collections.abc import Mapping
@@ -8,6 +9,7 @@ from pathlib import Path
 import click
 
 from surefoot.core.errors import InputError
+from surefoot.runtime.store import Store
 
 # A `.env` may belong to a stranger's repository, so only credentials are taken from it.
 _KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GITHUB_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN", "HF_TOKEN")
@@ -19,6 +21,7 @@ _SETTINGS = (
     "SUREFOOT_MODEL",
     "SUREFOOT_HOME",
 )
+_HOME_FILE = f"{__name__}.home_file"
 
 
 def load_keys() -> None:
@@ -39,7 +42,29 @@ def load_keys() -> None:
 
 def load_file(path: str) -> None:
     """Set every variable of the file."""
-    _export(_read(path, interpolate=True))
+    values = _read(path, interpolate=True)
+    _export(values)
+    if "SUREFOOT_HOME" in values:
+        click.get_current_context().meta[_HOME_FILE] = os.path.abspath(path)
+
+
+def home_file() -> str | None:
+    """The `--env-file` without which a later command would not find this one's runs."""
+    path: str | None = click.get_current_context().meta.get(_HOME_FILE)
+    return path
+
+
+def return_to(folder: str, env_file: str | None) -> None:
+    """Go back to where a run began, so that a relative path in a call means what it meant when approved."""
+    _export({"SUREFOOT_HOME": (home := str(Store().home))})
+    if env_file:
+        if not os.path.exists(env_file):
+            raise InputError(f"The run began with --env-file {env_file}, which is gone. Pass another.")
+        _export(_read(env_file, interpolate=True) | {"SUREFOOT_HOME": home})
+    load_keys()
+    if os.path.isdir(folder) and not os.path.samefile(folder, "."):
+        click.get_current_context().with_resource(contextlib.chdir(folder))
+        load_keys()
 
 
 def _read(path: str, *, interpolate: bool) -> dict[str, str]:
@@ -71,5 +96,5 @@ def _export(values: Mapping[str, str]) -> None:
             else:
                 os.environ[name] = value
 
-    click.get_current_context().find_root().call_on_close(restore)
+    click.get_current_context().call_on_close(restore)
     os.environ.update(values)

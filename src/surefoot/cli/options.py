@@ -57,10 +57,14 @@ class Settings:
         """With every model named in full, so that the settings mean the same in any shell and folder."""
         model = self.model or os.environ.get("SUREFOOT_MODEL") or "local"
         changes: dict[str, Any] = {
-            role: _absolute(name) for role in _ROLES if (name := model if role == "model" else getattr(self, role))
+            role: _absolute(name)
+            for role in _ROLES
+            if (name := model if role == "model" else getattr(self, role))
         }
         for option in _PER_MODEL:
-            changes[option] = {_absolute(name or model): value for name, value in getattr(self, option).items()}
+            changes[option] = {
+                _absolute(name or model): value for name, value in getattr(self, option).items()
+            }
         return replace(self, **changes)
 
     def check_model_names(self, *others: str | None) -> None:
@@ -72,7 +76,7 @@ class Settings:
                 models = ", ".join(sorted(filter(None, used)))
                 raise InputError(f'--{option.replace("_", "-")} names "{name}", but the run uses {models}.')
 
-    def model_named(self, name: str) -> "Model":
+    def _model(self, name: str) -> "Model":
         from surefoot.models.model import Model
 
         pinned, name = self.pinned(), _absolute(name)
@@ -81,7 +85,7 @@ class Settings:
     def agent_options(self) -> dict[str, Any]:
         """Keyword arguments for `Agent`. A limit that was not given is left out."""
         given = self.pinned().given()
-        models = {role: self.model_named(given[role]) for role in _ROLES if role in given}
+        models = {role: self._model(given[role]) for role in _ROLES if role in given}
         return models | {limit: given[limit] for limit in _LIMITS if limit in given}
 
 
@@ -151,10 +155,7 @@ def env_file_option(*, expose_value: bool = False) -> Callback:
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-price_option = _per_model(
-    "--price", "IN,OUT", _price, "0.25,2", "US dollars for a million tokens, of --model or of the model M."
-)
-_FLAGS = (
+_MODEL_FLAGS = (
     click.option(
         "--model",
         "-m",
@@ -164,10 +165,12 @@ _FLAGS = (
     ),
     click.option("--fallback", metavar="M", help="Move to this model when the first one stumbles."),
     click.option("--tool-model", metavar="M", help="Let this model take the tool steps."),
+)
+_OTHER_FLAGS = (
     _limit("--max-steps", "N", int, "Stop after this many steps. Default: 15."),
     _limit("--max-cost", "USD", float, "Stop when the run has cost this much."),
     _limit("--timeout", "SECONDS", float, "Stop after this long."),
-    price_option,
+    _per_model("--price", "IN,OUT", _price, "0.25,2", "US dollars for a million tokens, for --model or M."),
     _per_model("--context-window", "N", int, "32768", "The tokens that the model can hold."),
     _per_model("--max-output-tokens", "N", int, "4096", "The cap on one reply."),
     env_file_option(expose_value=True),
@@ -175,20 +178,33 @@ _FLAGS = (
 )
 
 
-def settings_options(function: Callback) -> Callback:
-    """Add the flags of a command that runs an agent, and load `.env`. The command gets `settings`."""
+def _taking(*flags: Callback, load_keys: bool = True) -> Callable[[Callback], Callback]:
+    def decorate(function: Callback) -> Callback:
+        @functools.wraps(function)
+        def with_settings(**values: Any) -> Any:
+            if load_keys:
+                environment.load_keys()
+            names = [each.name for each in fields(Settings) if each.name in values]
+            settings = Settings(**{name: values.pop(name) for name in names})
+            return function(settings=settings, **values)
 
-    @functools.wraps(function)
-    def with_settings(**values: Any) -> Any:
-        environment.load_keys()
-        settings = Settings(**{flag.name: values.pop(flag.name) for flag in fields(Settings)})
-        return function(settings=settings, **values)
+        for flag in reversed(flags):
+            flag(with_settings)
+        return with_settings
 
-    for flag in reversed(_FLAGS):
-        flag(with_settings)
-    return with_settings
+    return decorate
 
 
-def print_json(value: Any) -> None:
+settings_options = _taking(*_MODEL_FLAGS, *_OTHER_FLAGS)
+"""Adds the flags of a command that runs an agent, and loads `.env`. The command gets `settings`."""
+
+shared_settings_options = _taking(*_OTHER_FLAGS)
+"""The same, for a command that names its models in a way of its own."""
+
+resume_options = _taking(*_MODEL_FLAGS, *_OTHER_FLAGS, load_keys=False)
+"""The same, but `.env` is left until the run's own `--env-file` has been loaded."""
+
+
+def print_json(value: Any, indent: int | None = 2) -> None:
     """One JSON value on standard output. It is ASCII, so no character in it can act on a terminal."""
-    click.echo(json.dumps(value, indent=2))
+    click.echo(json.dumps(value, indent=indent))

@@ -15,6 +15,8 @@ from rich.theme import Theme
 
 from surefoot.terminal.text import safe
 
+__all__ = ["THEME", "Console", "note", "stderr", "stdout", "text"]
+
 THEME = Theme(
     {
         "good": "green",

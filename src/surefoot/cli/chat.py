@@ -1,0 +1,49 @@
+"""`surefoot chat`."""
+
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from surefoot.cli import examples, stored
+from surefoot.cli.environment import load_keys
+from surefoot.cli.options import Settings, resume_options
+from surefoot.cli.session import Session
+from surefoot.cli.toolsets import build, report, toolset_options
+from surefoot.core.errors import InputError
+from surefoot.core.run import Run
+from surefoot.runtime.store import Store
+
+__all__ = ["build", "command", "report"]
+
+
+@click.command(
+    "chat",
+    epilog=examples(
+        "surefoot chat --notes ~/notes", "surefoot chat --model ollama:qwen3:8b", "surefoot chat --continue"
+    ),
+)
+@click.option("--continue", "-c", "go_on", is_flag=True, help="Pick up the last conversation.")
+@toolset_options
+@resume_options
+def command(go_on: bool, toolsets: dict[str, Any], settings: Settings) -> None:
+    """Hold a conversation. Inside it, /help lists the commands and keys."""
+    from surefoot.cli.conversation import Conversation
+
+    if run := _last_chat() if go_on else None:
+        session = Session.of(run, settings, toolsets if any(toolsets.values()) else None)
+    else:
+        load_keys()
+        settings.check_model_names()
+        session = Session("chat", toolsets, settings)
+    with session:
+        click.get_current_context().exit(Conversation(session, run).hold())
+
+
+def _last_chat() -> Run:
+    store = Store()
+    for _, run_id in store.recent():
+        with suppress(InputError):
+            if stored.command_of(run := store.get(run_id)) == "chat":
+                return run
+    raise InputError("There is no conversation to continue. Start one with: surefoot chat")

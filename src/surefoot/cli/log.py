@@ -1,0 +1,62 @@
+"""`surefoot log`."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import click
+
+from surefoot.cli import examples, stored
+from surefoot.cli.options import env_file_option, json_option, print_json
+from surefoot.core.events import ModelReplied, Record
+from surefoot.core.run import Run
+from surefoot.runtime.store import Store
+
+
+@click.command("log", epilog=examples("surefoot log last", "surefoot log 3f9a --turns"))
+@stored.run_argument
+@click.option("--turns", is_flag=True, help="Print one JSON line for each turn of a model.")
+@env_file_option()
+@json_option
+def command(run_id: str, turns: bool, as_json: bool) -> None:
+    """Show every call of a run, with its arguments and result.
+
+    RUN is an id, the start of one, or "last".
+    """
+    store = Store()
+    if turns:
+        for turn in _turns(store.read(run_id).records):
+            print_json(turn, indent=None)
+    elif as_json:
+        print_json(store.get(run_id).to_dict())
+    else:
+        _draw(store.get(run_id), store.read(run_id).records)
+
+
+def _turns(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
+    cost: float | None = 0.0
+    for turn, reply in enumerate((record for record in records if isinstance(record, ModelReplied)), 1):
+        cost = None if cost is None or reply.cost_usd is None else round(cost + reply.cost_usd, 12)
+        yield {
+            "turn": turn,
+            "model": reply.model,
+            "stop_reason": reply.stop_reason,
+            "tool_calls": [call.name for call in reply.calls],
+            "input_tokens": reply.usage.input_tokens,
+            "output_tokens": reply.usage.output_tokens,
+            "cache_read_tokens": reply.usage.cache_read_tokens,
+            "cache_write_tokens": reply.usage.cache_write_tokens,
+            "cost_so_far_usd": cost,
+        }
+
+
+def _draw(run: Run, records: list[Record]) -> None:
+    from surefoot.terminal import ending
+    from surefoot.terminal.console import stdout
+    from surefoot.terminal.replay import replay
+
+    console = stdout()
+    replay(console, run, records)
+    stored.report(run)
+    ending.show_status(console, run)
+    stored.show_next(run, console)
+    ending.show_totals(console, run)

@@ -1,0 +1,159 @@
+"""The lines that a run leaves on the screen. A live run and a stored one are both drawn here."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from surefoot.core import events
+from surefoot.core.history import RESULT_LIMIT
+from surefoot.core.run import Run
+from surefoot.terminal import parts
+from surefoot.terminal.console import text
+from surefoot.terminal.text import count, duration, one_line
+
+_OUTCOMES = {
+    "ok": ("✓", "good", ""),
+    "miss": ("○", "warn", "miss"),
+    "invalid": ("✗", "bad", "invalid"),
+    "error": ("✗", "bad", "error"),
+    "timeout": ("✗", "bad", "timeout"),
+    "denied": ("✗", "warn", "denied"),
+    "skipped": ("-", "quiet", "skipped"),
+    "unknown": ("?", "warn", "outcome unknown"),
+}
+_BRIEF_LINES = 2
+_TIME_ROOM = 10
+
+
+class Transcript:
+    """Prints what lasts of each event.
+
+    Args:
+        full: Show arguments and results whole, and what the person said and decided, as a log does.
+        earlier: The run as it stood before these events.
+    """
+
+    def __init__(self, console: Console, *, full: bool = False, earlier: Run | None = None) -> None:
+        self.console, self.full = console, full
+        self.checklist = parts.checklist_in(earlier.state) if earlier else []
+        self.checklist_changed = False
+        self._arguments: dict[str, Mapping[str, Any] | str] = {
+            call.id: call.arguments for call in (earlier.calls if earlier else ())
+        }
+        self._names: dict[str, str] = {}
+        self._recovered: set[str] = set()
+        self._reply = ""
+
+    def show(self, event: events.Event) -> None:
+        match event:
+            case events.ModelReplied():
+                self._replied(event)
+            case events.CallStarted() | events.ApprovalRequested():
+                self._arguments[event.call_id] = event.arguments
+            case events.CallFinished():
+                self._finished(event)
+            case events.Nudged():
+                self._aside(self._reply if self.full else "")
+                self._line("↻", "quiet", f"Told the model: {self._brief(event.text)}")
+            case events.Escalated():
+                self._line("↑", "warn", f"Moved to {event.model}: {event.reason}")
+            case events.Trimmed():
+                self._line("!", "warn", _trimming(event))
+            case events.Notice():
+                self._line("!", "warn", event.text)
+        if self.full:
+            self._show_person(event)
+
+    def show_checklist(self) -> None:
+        """The plan as it stands, if it has changed since it was last shown."""
+        if self.checklist and self.checklist_changed:
+            self.console.line()
+            self.console.print(parts.checklist(self.console, self.checklist))
+        self.checklist_changed = False
+
+    def _show_person(self, event: events.Event) -> None:
+        match event:
+            case events.RunStarted(question=message) | events.RunResumed(message=str(message)):
+                self.console.line()
+                self._line(">", "accent", text(message, "bold"))
+                self.console.line()
+            case events.ApprovalRequested():
+                self._line("?", "warn", Text.assemble("Asked to approve ", self._call(event.call_id)))
+                if event.preview:
+                    self._beneath(event.preview)
+            case events.Decided():
+                verdict = "Approved" if event.approved else "Denied"
+                reason = f": {event.reason}" if event.reason else ""
+                self._line(">", "accent", f"{verdict} {self._names[event.call_id]}{reason}")
+            case events.Resolved():
+                verdict = "happened" if event.happened else "did not happen, and is to run again"
+                self._line(">", "accent", f"Resolved: {self._names[event.call_id]} {verdict}")
+
+    def _replied(self, reply: events.ModelReplied) -> None:
+        self._reply = "" if reply.calls else reply.text
+        for call in reply.calls:
+            self._arguments[call.id], self._names[call.id] = call.arguments, call.name
+            if call.recovered:
+                self._recovered.add(call.id)
+        if reply.calls:
+            self._aside(reply.text)
+
+    def _finished(self, event: events.CallFinished) -> None:
+        mark, style, word = _OUTCOMES.get(event.outcome, ("?", "warn", event.outcome))
+        self._names[event.call_id] = event.name
+        words = [word] if word else []
+        if event.call_id in self._recovered:
+            words.append("recovered from text")
+        label = text("".join(f"  {word}" for word in words), style)
+        time = Text(f"  {duration(event.seconds)}" if event.seconds or not word else "", "quiet")
+        call = self._call(event.call_id, self.console.width - _TIME_ROOM - len(label))
+        self._line(mark, style, Text.assemble(call, label, time))
+        if planned := parts.checklist_in(event.state):
+            self.checklist, self.checklist_changed = planned, True
+        if self.full or not planned:  # The plan itself is shown, and the result would only repeat it.
+            self._beneath(self._excerpt(event.result, failed=event.outcome != "ok"))
+
+    def _call(self, call_id: str, width: int | None = None) -> Text:
+        arguments = self._arguments.get(call_id, {})
+        return parts.signature(self._names[call_id], arguments, None if self.full else width)
+
+    def _excerpt(self, result: str, *, failed: bool) -> str:
+        if self.full:
+            rest = len(result) - RESULT_LIMIT
+            more = f"\n… {count(rest, 'more character')}, which --json shows" if rest > 0 else ""
+            return result[:RESULT_LIMIT] + more
+        width = self.console.width - 4
+        if failed:
+            return one_line(result, 3 * width)
+        lines = [line for line in result[:RESULT_LIMIT].splitlines() if line.strip()]
+        if len(lines) <= _BRIEF_LINES + 1:
+            return "\n".join(one_line(line, width) for line in lines)
+        shown = [one_line(line, width) for line in lines[:_BRIEF_LINES]]
+        return "\n".join([*shown, "… and more" if len(result) > RESULT_LIMIT else _more(lines)])
+
+    def _brief(self, words: str) -> str:
+        return words if self.full else one_line(words, 2 * self.console.width - 30)
+
+    def _aside(self, words: str) -> None:
+        if words.strip():
+            self._line("·", "quiet", text(self._brief(words.strip()), "italic"))
+
+    def _beneath(self, words: str) -> None:
+        body = text(words.rstrip() or "(empty)", "" if self.full else "quiet")
+        self.console.print(parts.hang(self.console, Text("  └ ", "quiet"), body))
+
+    def _line(self, mark: str, style: str, body: Text | str) -> None:
+        self.console.print(parts.marked(self.console, mark, style, body))
+
+
+def _more(lines: list[str]) -> str:
+    return f"… {count(len(lines) - _BRIEF_LINES, 'more line')}"
+
+
+def _trimming(event: events.Trimmed) -> str:
+    done = [f"shortened {count(len(event.shortened), 'result')}"] if event.shortened else []
+    if event.dropped:
+        done.append(f"left out {count(len(event.dropped), 'old message')}")
+    return f"Trimmed to fit the context window: {' and '.join(done)}. The log keeps everything."
