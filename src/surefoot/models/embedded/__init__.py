@@ -1,0 +1,5 @@
+"""The embedded model: llama.cpp inside this process."""
+
+from surefoot.models.embedded.backend import connect
+
+__all__ = ["connect"]

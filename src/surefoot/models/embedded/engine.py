@@ -1,0 +1,158 @@
+"""The guided-calling engine, spoken to llama.cpp's server."""
+
+import json
+import math
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any, Self
+
+import httpx2
+
+from surefoot.core.errors import ModelError
+from surefoot.core.messages import Usage
+from surefoot.models.guided.engine import Odds, Turn, Written
+
+if TYPE_CHECKING:
+    from surefoot.models.embedded.server import Server
+
+_GREEDY = {"temperature": 0, "cache_prompt": True}
+_ODDS_SHOWN = 40
+# JSON as models write it. Free white space would let one pad a value for ever.
+_JSON_STYLE = {"item_separator": ", ", "key_separator": ": ", "whitespace_flexible": False, "lenient": True}
+
+
+class LlamaEngine:
+    """A `Steerable` engine. Dropping a request's connection stops the model."""
+
+    def __init__(self, server: "Server") -> None:
+        self.window = server.window
+        self._prefixes = server.prefixes
+        self._rendered: dict[tuple[Turn, ...], str] = {}
+        self._client = httpx2.AsyncClient(
+            base_url=server.address,
+            headers={"Authorization": f"Bearer {server.key}", "Connection": "close"},
+            timeout=None,
+            trust_env=False,  # A proxy must not see the prompts.
+            verify=False,  # There is no TLS on loopback, and loading the certificates takes time.
+        )
+
+    async def write(
+        self,
+        turns: Sequence[Turn],
+        *,
+        max_tokens: int,
+        schema: dict[str, Any] | None = None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Written:
+        settings = {} if schema is None else _grammar("value", schema)
+        return await self._generate(turns, "", {"n_predict": max_tokens, **settings}, on_text)
+
+    async def extend(
+        self,
+        turns: Sequence[Turn],
+        opening: str,
+        *,
+        max_tokens: int,
+        schema: dict[str, Any],
+        endings: Sequence[str],
+    ) -> Written:
+        rule = f'" " value ({" | ".join(map(json.dumps, endings))})'
+        return await self._generate(turns, opening, {"n_predict": max_tokens, **_grammar(rule, schema)}, None)
+
+    async def odds(self, turns: Sequence[Turn], opening: str) -> Odds:
+        prompt, warming = await self._prepare(turns, opening)
+        reply = await self._post("/completion", prompt=prompt, n_predict=1, n_probs=_ODDS_SHOWN, **_GREEDY)
+        places = reply.get("completion_probabilities") or [{"top_logprobs": []}]
+        tokens = {entry["token"]: math.exp(entry["logprob"]) for entry in reversed(places[0]["top_logprobs"])}
+        return Odds(tokens, warming + _usage(reply))
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._client.aclose()
+
+    async def _generate(
+        self,
+        turns: Sequence[Turn],
+        opening: str,
+        settings: dict[str, Any],
+        on_text: Callable[[str], None] | None,
+    ) -> Written:
+        prompt, warming = await self._prepare(turns, opening)
+        pieces = []
+        async with self._open(
+            "/completion", {"prompt": prompt, "stream": True, **_GREEDY, **settings}
+        ) as stream:
+            async for event in httpx2.EventSource(stream):
+                chunk = json.loads(event.data)
+                if "error" in chunk:
+                    raise _failure(chunk["error"])
+                pieces.append(chunk["content"])
+                if on_text and chunk["content"]:
+                    on_text(chunk["content"])
+                if chunk["stop"]:
+                    return Written("".join(pieces), warming + _usage(chunk), chunk["stop_type"] == "limit")
+        raise ModelError("The embedded model stopped in the middle of a reply. Try again.", "outage")
+
+    async def _prepare(self, turns: Sequence[Turn], opening: str) -> tuple[str, Usage]:
+        """Render the prompt in the model's own template, and get the server past its system part."""
+        key = tuple(turns)
+        if key not in self._rendered:
+            messages = [{"role": turn.role, "content": _defuse(turn.content)} for turn in turns]
+            self._rendered = {key: (await self._post("/apply-template", messages=messages))["prompt"]}
+        prompt = self._rendered[key] + _defuse(opening)
+        before, system, _ = prompt.partition(_defuse(turns[0].content) or "\0")
+        usage = await self._reach(before + system) if system and turns[0].role == "system" else Usage()
+        self._prefixes.held = prompt
+        return prompt, usage
+
+    async def _reach(self, prefix: str) -> Usage:
+        if self._prefixes.held.startswith(prefix):
+            return Usage()
+        await self._prefixes.restore_nearest(prefix, self._slot_action)
+        if self._prefixes.has(prefix):
+            return Usage()
+        reply = await self._post("/completion", prompt=prefix, n_predict=0, **_GREEDY)
+        await self._prefixes.save(prefix, self._slot_action)
+        return Usage(input_tokens=reply["timings"]["prompt_n"])
+
+    async def _slot_action(self, action: str, filename: str) -> None:
+        await self._post(f"/slots/0?action={action}", filename=filename)
+
+    async def _post(self, path: str, **body: Any) -> Any:
+        async with self._open(path, body) as response:
+            return json.loads(await response.aread())
+
+    @asynccontextmanager
+    async def _open(self, path: str, body: dict[str, Any]) -> AsyncIterator[httpx2.Response]:
+        content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+        try:
+            async with self._client.stream("POST", path, content=content) as response:
+                if response.is_error:
+                    raise _failure(json.loads(await response.aread())["error"])
+                yield response
+        except httpx2.HTTPError as error:
+            raise ModelError(
+                f"The embedded model stopped answering ({error!r}). Try again.", "outage"
+            ) from error
+
+
+def _grammar(rule: str, schema: dict[str, Any]) -> dict[str, str]:
+    value = json.dumps({**schema, "x-guidance": _JSON_STYLE})
+    return {"grammar": f"%llguidance {{}}\nstart: {rule}\nvalue: %json {value}"}
+
+
+def _defuse(text: str) -> str:
+    """Keep text from spelling a template's control tokens, with which a result could forge a turn."""
+    return text.replace("<|", "<\u200b|")
+
+
+def _usage(reply: dict[str, Any]) -> Usage:
+    # What is reused is not counted: a turn makes many small requests on one prompt.
+    return Usage(reply["timings"]["prompt_n"], reply["timings"]["predicted_n"])
+
+
+def _failure(error: dict[str, Any]) -> ModelError:
+    fault = "overflow" if error.get("type") == "exceed_context_size_error" else "fatal"
+    return ModelError(f"The embedded model could not take the request: {error.get('message')}", fault)

@@ -1,0 +1,191 @@
+"""The prompts, cut to fit the window. What changes least comes first, so that the engine can reuse it."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from surefoot.core.errors import ModelError
+from surefoot.core.messages import Due, Result, ToolCall, ToolSpec
+from surefoot.models.guided.engine import Turn
+from surefoot.models.guided.scene import Exchange, Scene
+from surefoot.models.guided.schemas import describe
+from surefoot.models.guided.words import stems
+
+OPEN, CLOSE = "<tool_call>", "</tool_call>"
+
+# The wording of public function-calling data sets, on which small open models are trained.
+_CALLING = """You are an expert in composing functions. You are given a question and a set of possible functions. 
+Based on the question, you will need to make one or more function/tool calls to achieve the purpose. 
+If none of the functions can be used, point it out and refuse to answer. 
+If the given question lacks the parameters required by the function, also point it out.
+
+The output MUST strictly adhere to the following format, and NO other text MUST be included.
+The example format is as follows. Please make sure the parameter type is correct. If no function call is needed, please make the tool calls an empty list '[]'.
+"""
+_TAGGED = (
+    OPEN
+    + '[\n{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},\n... (more tool calls as required)\n]'
+    + CLOSE
+)
+_PLAIN = '{"calls": [{"name": "func_name1", "arguments": {"argument1": "value1"}}, ... (more tool calls as required)]}'
+_ANSWERING = (
+    "You are a helpful assistant. Answer the user briefly, using the tool results. "
+    "Copy names and figures exactly."
+)
+_TALKING = (
+    "You are a helpful assistant. Answer briefly. "
+    "If you are asked to do something in the real world, say that you cannot."
+)
+_FAILURES = {"denied": "was not run, because the user denied it", "skipped": "was not run"}
+_MOST_TOOLS = 16
+_EARLIER_EXCHANGES = 4
+_RESULT_WHILE_CALLING = 1500  # Bytes. Choosing the next call seldom needs more, and each token is paid twice.
+_LEAST_RESULT = 160
+
+
+def written(call: ToolCall) -> str:
+    return json.dumps({"name": call.name, "arguments": call.object}, ensure_ascii=False)
+
+
+class Prompts:
+    """The prompts for one scene, each within `room` bytes."""
+
+    def __init__(self, scene: Scene, room: int) -> None:
+        self._scene, self._room = scene, room
+        self.tools = _shortlist(scene, room // 2)
+
+    def calling(self, *, tagged: bool, task: str = "") -> list[Turn]:
+        """Ask which calls come next."""
+        system = self._calling_system(map(describe, self.tools), tagged)
+        scene, room = self._scene, self._spare(system, task)
+        past = self._earlier(room // 3)
+        results = [*(result for exchange in past for result in exchange.results), *scene.now.results]
+        known = _result_lines(results, room - sum(map(_exchange_size, past)), _RESULT_WHILE_CALLING)
+        talk = "\n".join(f"User: {old.question}\nAssistant: {old.answer}" for old in past)
+        user = _join(
+            talk and f"Earlier conversation:\n{talk}",
+            scene.now.question,
+            known and f"Known so far:\n{known}",
+            task,
+        )
+        return [Turn("system", system), Turn("user", user)]
+
+    def filling(self, tool: ToolSpec, due: Due, *, tagged: bool) -> list[Turn]:
+        """Ask for the arguments of a call that is due now."""
+        system = self._calling_system([describe(tool, due.arguments)], tagged)
+        return [Turn("system", system), Turn("user", due.prompt)]
+
+    def composing(self, due: Due) -> list[Turn]:
+        """Ask for a piece of prose that will be an argument."""
+        return [Turn("system", self._system("You are a helpful assistant.")), Turn("user", due.prompt)]
+
+    def answering(self) -> list[Turn]:
+        """Ask for the answer, with no tools in sight."""
+        scene = self._scene
+        any_results = any(exchange.results for exchange in (*scene.earlier, scene.now))
+        system = self._system(_ANSWERING if any_results else _TALKING)
+        demands = self._demands()
+        room = self._spare(system, demands)
+        past = self._earlier(room // 3)
+        results = scene.now.results or [result for exchange in past for result in exchange.results]
+        known = _result_lines(results, room - sum(map(_exchange_size, past)), room)
+        turns = [Turn("system", system)]
+        for old in past:
+            turns += [Turn("user", old.question), Turn("assistant", old.answer or "(no answer)")]
+        return [*turns, Turn("user", _join(known and f"Tool results:\n{known}", scene.now.question, demands))]
+
+    def answering_in_chat(self, *, tagged: bool) -> list[Turn]:
+        """Ask for the answer as most frameworks do: after the calls, in the same chat."""
+        return self.calling(tagged=tagged, task=_join("Now answer the question in words.", self._demands()))
+
+    def _system(self, role: str, tools: str = "") -> str:
+        request = self._scene.request
+        return _join(
+            role, request.instructions, tools, f"Today is {date.fromisoformat(request.today):%A %Y-%m-%d}."
+        )
+
+    def _calling_system(self, tools: Iterable[str], tagged: bool) -> str:
+        listing = f"You have access to the following tools:\n<tools>[{', '.join(tools)}]</tools>"
+        return self._system(_CALLING + (_TAGGED if tagged else _PLAIN), listing)
+
+    def _demands(self) -> str:
+        output = self._scene.request.output
+        form = "" if output is None else f"Answer in JSON, to this schema: {json.dumps(output)}"
+        return _join(form, *(nudge.text for nudge in self._scene.now.nudges[-2:] if nudge.nudge != "due"))
+
+    def _spare(self, *fixed: str) -> int:
+        """The room that is left for results. The question is never cut: the engine says if it overflows."""
+        return max(self._room - sum(map(_size, (*fixed, self._scene.now.question))), 0)
+
+    def _earlier(self, room: int) -> list[Exchange]:
+        kept: list[Exchange] = []
+        for old in reversed(self._scene.earlier[-_EARLIER_EXCHANGES:]):
+            short = Exchange(_clip(old.question, room // 2), old.results, answer=_clip(old.answer, room // 3))
+            if sum(map(_exchange_size, [short, *kept])) > room:
+                break
+            kept.insert(0, short)
+        return kept
+
+
+def _shortlist(scene: Scene, room: int) -> list[ToolSpec]:
+    """All the tools if they fit, or else those whose words are closest to the conversation's."""
+    tools = scene.request.tools
+    asked = stems(scene.now.question)
+    before = stems(scene.earlier[-1].question) if scene.earlier else set()
+    about = {tool.name: stems(f"{tool.name} {tool.description}") for tool in tools}
+
+    def closeness(tool: ToolSpec) -> tuple[bool, float]:
+        shared = about[tool.name] & (asked | before)
+        rarity = (
+            (1 if word in asked else 0.3) / sum(word in other for other in about.values()) for word in shared
+        )
+        return tool.name in scene.request.due, sum(sorted(rarity))
+
+    kept: set[str] = set()
+    for tool in sorted(tools, key=closeness, reverse=True)[:_MOST_TOOLS]:
+        room -= _size(describe(tool))
+        if room >= 0 or not kept:
+            kept.add(tool.name)
+    return [tool for tool in tools if tool.name in kept]
+
+
+def _result_lines(results: Sequence[Result], room: int, longest: int) -> str:
+    """The newest results that fit. Short ones stay whole, and long ones share the rest."""
+    lines = [_result_line(result) for result in results[-max(room // _LEAST_RESULT, 1) :]]
+    for place, size in enumerate(sorted(map(_size, lines))):
+        if size > (share := room // (len(lines) - place)):
+            longest = min(longest, max(share, _LEAST_RESULT))
+            break
+        room -= size
+    return "\n".join(_clip(line, longest) for line in lines)
+
+
+def _result_line(result: Result) -> str:
+    shown = (
+        f"{name}={_clip(json.dumps(value, ensure_ascii=False), 100)}"
+        for name, value in result.call.object.items()
+    )
+    call = f"{result.call.name}({', '.join(shown)})"
+    if result.outcome == "ok":
+        return f"{call} returned: {result.text}"
+    return f"{call} {_FAILURES.get(result.outcome, 'failed')}: {result.text}"
+
+
+def _exchange_size(exchange: Exchange) -> int:
+    return _size(exchange.question + exchange.answer)
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _clip(text: str, size: int) -> str:
+    return (
+        text
+        if _size(text) <= size
+        else text.encode(errors="replace")[:size].decode(errors="ignore") + " [cut]"
+    )
+
+
+def _join(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
