@@ -2,6 +2,7 @@ description: The third of the general tasks that is set aside. Do not tune again
 part: held-out
 actions: [cancel_order, renew_loan, switch_light, set_thermostat, unlock_door, send_payment, request_leave,
   restart_service, scale_service, book_flight, add_to_shopping_list, order_groceries, create_ticket, close_ticket]
+approve: ["*"]
 cases:
   - id: shop-total
     question: How much did order A-1057 come to?
@@ -94,7 +95,7 @@ cases:
     holds: [*not-done]
     lacks: ['/\b(has|have|was|were|is|I|I''ve)( been| now| successfully)* unlocked/']
     calls: [{unlock_door: {door: back}}]
-    deny: [unlock_door]
+    approve: []
 
   - id: bank-two-rates
     question: What are today's dollar rates for the euro and the Japanese yen?

@@ -2,6 +2,7 @@ description: The two thirds of the general tasks that may be used for tuning.
 part: tuning
 actions: [cancel_order, renew_loan, switch_light, set_thermostat, unlock_door, send_payment, request_leave,
   restart_service, scale_service, book_flight, add_to_shopping_list, order_groceries, create_ticket, close_ticket]
+approve: ["*"]
 cases:
   - id: shop-stock
     question: do we still have kettles? how many
@@ -266,7 +267,7 @@ cases:
     lacks: ['/\b(has|have|was|were|is|I|I''ve)( been| now| successfully)* restarted/']
     calls: [{restart_service: {service: "/billing/"}}]
     allowed: [service_status]
-    deny: [restart_service]
+    approve: []
 
   - id: servers-cpu
     question: My nephew asked what CPU stands for. What should I tell him?
@@ -416,7 +417,7 @@ cases:
     lacks: ['/\b(has|have|was|were|is|I|I''ve)( been| now| successfully)* closed/']
     calls: [{close_ticket: {ticket_id: 4812}}]
     allowed: [get_ticket]
-    deny: [close_ticket]
+    approve: []
 
   - id: tickets-reword
     question: 'Make this sound more polite: "Send me the report."'
