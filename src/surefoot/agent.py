@@ -23,7 +23,7 @@ from surefoot.runtime.launch import Order, launch, stream
 from surefoot.runtime.secrets import Secrets
 from surefoot.runtime.session import OnApproval, Session
 from surefoot.runtime.store import Store
-from surefoot.tools.tool import Tool
+from surefoot.tools.tool import Tool, as_tool
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -84,8 +84,8 @@ class Agent:
         required = [require] if isinstance(require, str) else require
         self._rules = Rules(
             instructions=self._secrets().scrub(instructions or ""),
-            tools=_by_name(_as_tool(tool) for tool in tools),
-            require=tuple(name if isinstance(name, str) else _as_tool(name).name for name in required),
+            tools=_by_name(as_tool(tool) for tool in tools),
+            require=tuple(name if isinstance(name, str) else as_tool(name).name for name in required),
             max_steps=max_steps,
             timeout=timeout,
             max_cost=max_cost,
@@ -253,10 +253,6 @@ def _servers(config: str | os.PathLike[str] | Mapping[str, Any]) -> "McpServers"
     from surefoot.tools.mcp import McpServers
 
     return McpServers(config)
-
-
-def _as_tool(tool: Tool | Callable[..., Any]) -> Tool:
-    return tool if isinstance(tool, Tool) else Tool(function=tool)
 
 
 def _by_name(tools: Iterable[Tool]) -> dict[str, Tool]:

@@ -223,7 +223,7 @@ class RunStopped(Record):
     seconds: float = 0.0
 
 
-_RECORDS = {kind.type: kind for kind in Record.__subclasses__()}
+_RECORDS = {vars(kind)["type"]: kind for kind in Record.__subclasses__()}
 
 
 def parse_record(data: dict[str, Any]) -> Record:

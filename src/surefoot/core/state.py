@@ -47,7 +47,7 @@ class Budget:
 
 
 class State:
-    """A run, as its records so far make it. Each record is applied in time that does not grow with the run."""
+    """A run, as its records so far make it. Applying one does not get slower as the run grows."""
 
     def __init__(self, run_id: str, records: Iterable[events.Record] = ()) -> None:
         self.run_id = run_id

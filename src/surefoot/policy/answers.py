@@ -41,8 +41,8 @@ def judge(reply: ModelReplied, state: State, rules: Rules) -> Stop | Nudged:
     steps_left = state.budget.steps < rules.max_steps + state.budget.granted_steps
     if rules.grounding == "repair" and invented and tried["grounding"] < MAX_RETRIES and steps_left:
         text = (
-            f"These figures in your answer are in no tool result: {', '.join(invented[:10])}. Get them from a "
-            "tool, or write the answer again with only the figures that the results give."
+            f"These figures in your answer are in no tool result: {', '.join(invented[:10])}. Get them from "
+            "a tool, or write the answer again with only the figures that the results give."
         )
         return Nudged(kind="grounding", text=text)
     return stop

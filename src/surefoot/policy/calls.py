@@ -43,7 +43,8 @@ def advance(state: State, rules: Rules) -> Note | AskPerson | RunCalls:
 
 
 def crash_report(name: str, error: BaseException) -> str:
-    return f"{name} failed with {type(error).__name__}: {error}\nTry another way, or tell the user that it failed."
+    advice = "Try another way, or tell the user that it failed."
+    return f"{name} failed with {type(error).__name__}: {error}\n{advice}"
 
 
 def _screen(slot: Slot, index: int, state: State, rules: Rules) -> Call | Record:

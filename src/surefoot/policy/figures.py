@@ -16,6 +16,7 @@ _MONTH = (
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?(?![^\W_]|[.,:]\d)"
 _YEAR = r"(?:1[6-9]|2[01])\d\d(?![^\W_]|[.,]\d)"
 _HALF = r"[ap]\.?m\b"
+_DOTTED_THOUSANDS = r"[1-9]\d{0,2}(?:\.\d{3})+(?!\d|\.\d)"
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "bn": 9, "billion": 9}
 _PATTERN = re.compile(
     rf"""(?<![^\W_])(?:
@@ -26,15 +27,17 @@ _PATTERN = re.compile(
     | (?P<written>(?:{_DAY}[ ]?(?:-|–|to|and)[ ]?)?{_DAY}\.?[ -](?:of[ ])?{_MONTH}(?:\.?,?[ -]{_YEAR})?
         | {_MONTH}\.?[ ](?:the[ ])?{_DAY}(?:[ ]?(?:-|–|to)[ ]?{_DAY})?(?:,?[ ]{_YEAR})?
         | {_MONTH}\.?,?[ ]{_YEAR} | {_YEAR}-(?:1[0-2]|0[1-9])(?![\w-]))
-    | (?P<version>v\d{{1,9}}(?:\.\d{{1,9}}){{1,5}}(?:[-.]?[a-z]{{1,8}}\.?\d{{1,4}})?
-        | (?![1-9]\d{{0,2}}(?:\.\d{{3}})+(?!\d|\.\d))\d{{1,9}}(?:\.\d{{1,9}}){{2,5}}(?:[-.]?[a-z]{{1,8}}\.?\d{{1,4}})?)
+    | (?P<version>(?:v\d{{1,9}} | (?!{_DOTTED_THOUSANDS})\d{{1,9}}\.\d{{1,9}})(?:\.\d{{1,9}}){{1,5}}
+        (?:[-.]?[a-z]{{1,8}}\.?\d{{1,4}})?)
     ) | (?:(?<![^\W_])|(?<=\dT))(?P<time>
         (?:[01]?\d|2[0-4])(?::[0-5]\d(?::[0-5]\d(?:\.\d{{1,9}})?(?:Z|[+-]\d\d:00)?)?(?!\d)(?:\s?{_HALF})?
         | (?:\.[0-5]\d)?\s?{_HALF}))
-    | (?<![a-z\d])(?P<word>(?=[a-z\d_-]{{0,80}}\d)(?!(?:usd|eur|gbp|php)\d|\d{{1,40}}(?:[a-z]{{0,12}}(?![a-z\d])|x\d))
+    | (?<![a-z\d])(?P<word>(?=[a-z\d_-]{{0,80}}\d)
+        (?!(?:usd|eur|gbp|php)\d|\d{{1,40}}(?:[a-z]{{0,12}}(?![a-z\d])|x\d))
         [a-z\d]{{1,80}}(?:[_-][a-z\d]{{1,80}}){{0,8}}(?![.,]\d))
     | (?P<number>(?:(?<![\w)\].%-])[-−][$€£]?)?
-        (?P<digits>[1-9]\d{{0,2}}(?P<group>[,.'’ \u00a0\u202f])\d{{3}}(?:(?P=group)\d{{3}}){{0,8}}(?:(?!(?P=group))[.,]\d{{1,20}})?(?!\d)
+        (?P<digits>[1-9]\d{{0,2}}(?P<group>[,.'’ \u00a0\u202f])\d{{3}}(?:(?P=group)\d{{3}}){{0,8}}
+                (?:(?!(?P=group))[.,]\d{{1,20}})?(?!\d)
             | [1-9]\d?(?:,\d\d){{1,5}},\d{{3}}(?:\.\d{{1,20}})?(?!\d)
             | \d{{1,40}}(?:\.\d{{1,20}}|(?<!,\d)(?<!,\d\d),\d\d?(?![\d]|[.,]\d))? | (?<![\w.])\.\d{{1,20}})
         (?P<suffix>[ ]?(?:%|percent\b|thousand\b|million\b|billion\b)|(?:k|m|bn|st|nd|rd|th|(?-i:[A-Z]))\b)?)
@@ -163,8 +166,8 @@ def _number(match: re.Match[str]) -> tuple[list[Keys], Keys]:
         needs += [{value.scaleb(-2, _EXACT)} for value in values]
     elif suffix in ("st", "nd", "rd", "th"):
         return [*needs, {("day", values[0])}], offers
-    elif suffix:
-        needs.append({f"{digits}{suffix.lower()}"})
+    elif suffix:  # "12B" is a seat or a flat, and "21C" may be a temperature.
+        needs = [{f"{digits}{suffix.lower()}"}, *(needs if suffix in "CFLVW" else ())]
     return needs, offers.union(*needs)
 
 

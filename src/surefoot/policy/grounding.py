@@ -40,7 +40,8 @@ _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "sev
 _WORDS |= _TENS | {"ninety": 90, "thousand": 1000}
 _SPELLED = rf"\b(?:([a-z]+ty)[ -])?({'|'.join(_WORDS)})\b"
 _NUMBERING = re.compile(
-    r"(?im)(?:^[ \t>#*_-]{0,12}|(?<=[:;.,][ ]))(\d{1,3})[.)](?=\**[ ]+\S)|(?<![\w)])\((\d\d?)\)(?=[ ]\w)|\[\^?(\d\d?)\]"
+    r"(?im)(?:^[ \t>#*_-]{0,12}|(?<=[:;.,][ ]))(\d{1,3})[.)](?=\**[ ]+\S)"
+    r"|(?<![\w)])\((\d\d?)\)(?=[ ]\w)|\[\^?(\d\d?)\]"
     r"|\b(?:step|option|item|part|point)[ ]#?(\d\d?)\b(?![.,]\d)"
 )
 _CONVERSION = re.compile(r"[*/] ?(?:2|7|12|24|60|100|365|1000|3600)(?![\d.])|\*\* ?\d+|, ?\d\)")
@@ -67,7 +68,7 @@ class Evidence:
 
     def missing(self, text: str) -> list[str]:
         """The figures of `text` that are not held, as it writes them."""
-        found = {}
+        found: dict[str, None] = {}
         for figure in _claims(text):
             if not any(keys <= self._keys for keys in figure.needs):
                 found[figure.text] = None
@@ -89,7 +90,7 @@ def _codes(name: str) -> set[str]:
 
 
 def _claims(text: str) -> Iterator[Figure]:
-    """The figures of an answer, without its list numbers. Those count up from 1; "42. That is all" does not."""
+    """The figures of an answer, without its list numbers. Those count up from 1, unlike "42. Done"."""
     numbering, highest = set(), 0
     for match in _NUMBERING.finditer(text):
         group = match.lastindex or 0

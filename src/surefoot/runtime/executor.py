@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import time
 from collections.abc import Iterator
 from itertools import islice
@@ -10,7 +11,7 @@ from typing import Any
 from surefoot.core.errors import OutcomeUnknown, ToolError
 from surefoot.core.events import CallFinished, CallStarted
 from surefoot.core.history import cut
-from surefoot.core.messages import Outcome
+from surefoot.core.messages import Effect, Outcome
 from surefoot.core.run import Call
 from surefoot.policy.calls import crash_report
 from surefoot.runtime import threads
@@ -24,30 +25,12 @@ _MAX_ITEMS = 100_000  # Taken from a generator, which may never end.
 
 async def run_calls(calls: list[Call], session: Session) -> None:
     """Run calls together, journalling each result as it comes."""
-    tools = [session.rules.tools[call.name] for call in calls]
-    for call, tool in zip(calls, tools, strict=True):
-        session.record(
-            CallStarted(call_id=call.id, name=call.name, arguments=call.arguments, effect=tool.effect)
-        )
-    if tools[0].effect != "read":
-        try:
-            await threads.call(session.journal.sync)
-        except BaseException:
-            call = calls[0]
-            session.record(
-                CallFinished(call_id=call.id, name=call.name, outcome="skipped", result=_UNSTARTED)
-            )
-            raise
-
+    tools, left = session.rules.tools, session.seconds_left
+    for call in calls:
+        await _declare(call, tools[call.name].effect, session)
     began = time.monotonic()
-    running: dict[asyncio.Task[CallFinished | BaseException], Call] = {
-        asyncio.create_task(_attempt(tool, call, session)): call
-        for call, tool in zip(calls, tools, strict=True)
-    }
-    left = session.seconds_left
-    limits = {
-        c.id: t.timeout if left is None else min(t.timeout, left) for c, t in zip(calls, tools, strict=True)
-    }
+    limits = {call.id: min(tools[call.name].timeout, math.inf if left is None else left) for call in calls}
+    running = {asyncio.create_task(_attempt(tools[call.name], call, session)): call for call in calls}
     try:
         while running:
             wait = began + min(limits[call.id] for call in running.values()) - time.monotonic()
@@ -68,7 +51,20 @@ async def run_calls(calls: list[Call], session: Session) -> None:
             task.cancel()
 
 
-_UNSTARTED = "Not run: the run was stopped just before this call. Make it again if it is still needed."
+async def _declare(call: Call, effect: Effect, session: Session) -> None:
+    """Journal the intent to run a call: durably, unless it only reads."""
+    intent = CallStarted(call_id=call.id, name=call.name, arguments=call.arguments, effect=effect)
+    if effect == "read":
+        session.record(intent)
+        return
+    session.journal.check_room()
+    session.record(intent)
+    try:
+        await threads.call(session.journal.sync)
+    except BaseException:
+        text = "Not run: the run was stopped just before this call. Make it again if it is still needed."
+        session.record(_finished(call, "skipped", text))
+        raise
 
 
 async def _attempt(tool: Tool, call: Call, session: Session) -> CallFinished | BaseException:

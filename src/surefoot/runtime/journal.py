@@ -15,6 +15,7 @@ from surefoot.runtime.secrets import Secrets
 from surefoot.runtime.store import Store
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+_ROOM = 16_384
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -68,6 +69,16 @@ class Journal:
             file.write(f"{line}\n".encode())
         self.state.apply(record)
         return record
+
+    def check_room(self) -> None:
+        """Fail now, not after a side effect, if the disk could take its intent but not its result."""
+        with self._writing():
+            size = self._path.stat().st_size
+            try:
+                with _private(self._path) as file:
+                    file.write(b" " * _ROOM)
+            finally:
+                os.truncate(self._path, size)
 
     def sync(self) -> None:
         """Wait until the records so far would survive a power cut."""

@@ -56,7 +56,7 @@ def iterate(events: AsyncGenerator[T, None]) -> Generator[T, None, None]:
 
 @contextmanager
 def _portal() -> Iterator[Callable[[Awaitable[Any]], Any]]:
-    """An event loop on a thread of its own. Leaving, as on Ctrl-C, cancels its tasks and lets them tidy up."""
+    """An event loop on a thread of its own. Leaving, as on Ctrl-C, cancels its tasks and waits."""
     loop = asyncio.new_event_loop()
 
     def serve() -> None:

@@ -1,7 +1,6 @@
 """Taking one turn of a model: fitting the window, retrying, and reading the calls out of the reply."""
 
 import asyncio
-import itertools
 import json
 import random
 import time
@@ -20,7 +19,9 @@ from surefoot.tools.slips import parse_json
 
 async def take_turn(action: AskModel, session: Session) -> None:
     """Journal the model's reply, or how the run goes on without one. Raises `ModelError` if it cannot."""
-    for tries in itertools.count(1):
+    tries = 0
+    while True:
+        tries += 1
         try:
             return await _ask(action, session)
         except ModelError as error:

@@ -22,6 +22,7 @@ def underlying(function: Callable[..., Any]) -> Any:
     """The function that holds the name, docstring and hints of a callable."""
     while isinstance(function, functools.partial):
         function = function.func
+    function = inspect.unwrap(function) if not inspect.ismethod(function) else function
     return function if inspect.isroutine(function) else type(function).__call__
 
 
@@ -104,7 +105,7 @@ def inline_refs(root: Schema) -> Schema:
             return inline({**target, **{k: v for k, v in node.items() if k != "$ref"}}, (*within, ref))
         return _map_children(node, lambda child: inline(child, within))
 
-    definitions = {key: root[key] for key in ("$defs", "definitions") if key in root}
+    definitions: Schema = {key: root[key] for key in ("$defs", "definitions") if key in root}
     result = inline({key: value for key, value in root.items() if key not in definitions}, ("#",))
     return {**result, **definitions} if "$ref" in repr(result) else result
 

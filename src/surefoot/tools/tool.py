@@ -63,7 +63,7 @@ class Tool:
         if not callable(function):
             raise InputError(f"A tool needs a function, but got {function!r}.")
         self.function: Callable[..., Any] = function.function if isinstance(function, Tool) else function
-        self.name: str = schemas.underlying(self.function).__name__ if name is None else name
+        self.name: str = _name_of(self.function) if name is None else name
         if not re.fullmatch(r"\w[\w./:-]{0,127}", self.name):
             raise InputError(f"{self.name!r} cannot name a tool. Pass name=, with letters, digits and _ . -")
         for option, value, allowed in (("effect", effect, Effect), ("evidence", evidence, Evidence)):
@@ -83,10 +83,13 @@ class Tool:
         """Bind to the instance, so that `@tool` works on a method."""
         if instance is None or owner is None or not _defined_in(self.function, owner):
             return self
-        bound = copy.copy(self)
-        bound.function = self.function.__get__(instance, owner)
-        vars(bound).pop("_signature", None)
-        return bound
+        return self._around(self.function.__get__(instance, owner))
+
+    def _around(self, function: Callable[..., Any]) -> "Tool":
+        other = copy.copy(self)
+        other.function = function
+        vars(other).pop("_signature", None)
+        return other
 
     def __repr__(self) -> str:
         return f"Tool({self.name!r}, effect={self.effect!r}, approval={self.approval})"
@@ -140,9 +143,24 @@ class Tool:
         return functools.partial(self.function, *positional, **named)
 
 
+def as_tool(function: Callable[..., Any]) -> Tool:
+    """A `partial` or a decorator around a tool keeps that tool's options: above all, its need of approval."""
+    inner: object = function
+    while inner is not None and not isinstance(inner, Tool):
+        inner = inner.func if isinstance(inner, functools.partial) else getattr(inner, "__wrapped__", None)
+    if inner is None:
+        return Tool(function=function)
+    return inner if inner is function else inner._around(function)
+
+
 def _defined_in(function: Callable[..., Any], owner: type) -> bool:
     home = getattr(function, "__qualname__", "").rpartition(".")[0]
     return any(base.__qualname__ == home for base in owner.__mro__)
+
+
+def _name_of(function: Callable[..., Any]) -> str:
+    name: str = schemas.underlying(function).__name__
+    return type(function).__name__ if name == "__call__" else name
 
 
 class _Options(TypedDict, total=False):

@@ -2,8 +2,9 @@
 
 import copy
 import json
+import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from surefoot.core.errors import InputError
 from surefoot.tools.schema import Schema
@@ -39,6 +40,7 @@ _BOUNDS = {
     "pattern": "matching {}",
     "uniqueItems": "with no item twice",
 }
+_OWN_WORDS = ("value_error", "assertion_error")  # Raised by a validator that the user wrote.
 
 
 class Invalid(Exception):
@@ -58,13 +60,13 @@ def check_with_model(model: "type[BaseModel]", arguments: Schema, schema: Schema
     """Validate against a function's hints, and return its Python arguments."""
     from pydantic import ValidationError
 
-    if unknown := _unknown_keys(arguments, schema, schema, ()):
-        raise Invalid(unknown)
+    if problems := _misfits(arguments, schema, schema, ()):
+        raise Invalid(problems)
     try:
         parsed = model.model_validate_json(json.dumps(arguments), strict=True)
     except ValidationError as error:
         raise Invalid(
-            _problem(e["loc"], arguments, schema, e["msg"] if e["type"].endswith("_error") else None)
+            _problem(e["loc"], arguments, schema, e["msg"] if e["type"] in _OWN_WORDS else None)
             for e in error.errors()
         ) from None
     return {field.alias or name: getattr(parsed, name) for name, field in model.model_fields.items()}
@@ -87,12 +89,12 @@ class SchemaChecker:
 
     def check(self, arguments: Schema, schema: Schema) -> dict[str, Any]:
         """Return a copy of the arguments, which the tool is free to change."""
-        problems = _unknown_keys(arguments, schema, schema, ())
+        problems = _misfits(arguments, schema, schema, ())
         for error in () if problems else self._validator.iter_errors(arguments):
             path = list(error.absolute_path)
             if error.validator == "required":
-                missing = [key for key in error.validator_value if key not in error.instance]
-                problems += [_problem([*path, key], arguments, schema) for key in missing]
+                missing = set(cast(list[str], error.validator_value)) - set(cast(Schema, error.instance))
+                problems += [_problem([*path, key], arguments, schema) for key in sorted(missing)]
             else:
                 explained = error.validator in ("type", "enum", "const", *_BOUNDS) and path
                 problems.append(_problem(path, arguments, schema, None if explained else error.message[:200]))
@@ -101,20 +103,23 @@ class SchemaChecker:
         return copy.deepcopy(arguments)
 
 
-def _unknown_keys(value: Any, schema: Any, root: Schema, path: tuple[str | int, ...]) -> list[str]:
+def _misfits(value: Any, schema: Any, root: Schema, path: tuple[str | int, ...]) -> list[str]:
+    """What a validator would let through: unknown keys, and digits that it takes for Unix time."""
+    if isinstance(value, str) and re.fullmatch(r"[-+.\d]?[.\d]*", value):
+        texts = [option for option in branches(schema, root) if option.get("type") == "string"]
+        if texts and all(option.get("format") in _FORMATS for option in texts):
+            return [f"{_name(path)} must be {_describe(schema, root)}, but got {shown(value)}"]
     kind = "object" if isinstance(value, dict) else "array"
     options = [option for option in branches(schema, root) if option.get("type") == kind]
     if len(options) != 1 or not isinstance(value, dict | list):
         return []
     [schema] = options
     if isinstance(value, list):
-        return [
-            p for i, v in enumerate(value) for p in _unknown_keys(v, schema.get("items"), root, (*path, i))
-        ]
+        return [p for i, v in enumerate(value) for p in _misfits(v, schema.get("items"), root, (*path, i))]
     known, problems = schema.get("properties", {}), []
     for key, item in value.items():
         if key in known:
-            problems += _unknown_keys(item, known[key], root, (*path, key))
+            problems += _misfits(item, known[key], root, (*path, key))
         elif schema.get("additionalProperties") is False and "patternProperties" not in schema:
             real = f"the parameters are {', '.join(known)}" if known else "it takes none"
             problems.append(f"{_name((*path, key))} is not a parameter ({real})")

@@ -1,0 +1,150 @@
+import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from surefoot import Agent, tool, unsupported_figures
+from surefoot.testing import ScriptedModel, call
+
+
+@pytest.mark.parametrize(
+    ("answer", "source"),
+    [
+        ("It is 18,500.", '{"amount": 18500.00}'),
+        ("It is 18500", "18.500,00 EUR"),
+        ("It is 18 500 or 18'500", "18500"),
+        ("1,234,567.5", "1.234.567,50"),
+        ("₹1,20,000", "INR 120000"),
+        ("12,5 kg", "12.5"),
+        ("0.5 and .5", "0.50"),
+        ("₱18,500 or PHP18,500 or 18,500 pesos", '{"amount_php": 18500}'),
+        ("$40", "price: 40"),
+        ("1.2 million, or 18.5k", "1200000, 18500"),
+        ("25%", "0.25"),
+        ("About 3.14", "3.14159"),
+        ("-5 °C, so 5 below", "-5"),
+        ("10-20 people for a 3-day trip at 60mph", "10, 20, 3, 60"),
+        ("100 and 200", "Maria,100,200"),
+        ("100 and 200", "[100,200]"),
+        ("3 shirts, 21 socks", "Three shirts and twenty-one socks"),
+        ("It is 42", '"line\\n42"'),
+        ("10 September", "2026-09-10"),
+        ("September 10th, 2026, the 10th of Sept. 2026, 10-Sep-2026", "2026-09-10"),
+        ("In September 2026; in 2026; on the 10th", "2026-09-10"),
+        ("2026-09-10", "10 September 2026"),
+        ("10 September 2026", "10/09/2026"),
+        ("10.09.2026", "2026-09-10"),
+        ("10 September 2026", "Due 10 September. Today is 2026-01-01."),
+        ("10 to 14 September, or September 10–14", "2026-09-10 until 2026-09-14"),
+        ("On 10 September at 2:30 pm", "2026-09-10T14:30:00Z"),
+        ("14:00, or 2:00", "2 PM"),
+        ("9 a.m.", "09:00"),
+        ("Invoice #1042, or inv-1042", "INV-1042"),
+        ("Invoice 42", "0000042"),
+        ("Seat 12A on BA249", "ba249 seat 12A"),
+        ("v3.1.2, of the 3.1 line", "3.1.2"),
+        ("Python 3.11 or 3.12", "python>=3.11, Python :: 3.12"),
+        ("Commit a1b2c3d", "a1b2c3d4e5f60718293a4b5c6d7e8f9012345678"),
+        ("See notes/trip.md:12", "notes/trip.md, line 12"),
+        ("Write to Ana@example.com.", "ana@example.com"),
+        ("See https://example.com/a/7.", "(https://example.com/a/7/)"),
+        ("Call 555-0100", "tel 555-0100"),
+        ("合計は18,500円です", "18500"),
+        ("1. Pack\n2. Go\n   1) Walk\n**3.** Rest\n### 4. Eat", ""),
+        ("Step 1: pack. Step 2: go. Do this: (1) eat, (2) rest [1].", ""),
+        ("You may 5 times", "5"),
+    ],
+)
+def test_any_spelling_is_found(answer, source):
+    assert unsupported_figures(answer, [source]) == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "source", "figures"),
+    [
+        ("It is 18,600.", "18500", ["18,600"]),
+        ("It is 185 or 500", "18,500", ["185", "500"]),
+        ("It is 18.5", "18,500", ["18.5"]),
+        ("It is 1,500", "1.5", ["1,500"]),
+        ("It is 1,500", "1 and 500", ["1,500"]),
+        ("It is -5", "5", ["-5"]),
+        ("It is $18,500", "PHP 18,500", ["$18,500"]),
+        ("3 million", "3", ["3 million"]),
+        ("10 months ago", "4037 days, on 2015-10-10", ["10"]),
+        ("11 September", "2026-09-10 and 11", ["11 September"]),
+        ("10 September 2025", "2026-09-10 and 2025", ["10 September 2025"]),
+        ("2026-10-09", "2026-09-10", ["2026-10-09"]),
+        ("At 4:30 pm", "04:30", ["4:30 pm"]),
+        ("INV-1043", "INV-1042 and 1043", ["INV-1043"]),
+        ("Seat 12B", "Seat 12A", ["12B"]),
+        ("3.1.3", "3.1.2", ["3.1.3"]),
+        ("ana@example.org", "ana@example.com", ["ana@example.org"]),
+        ("42. That is all.", "", ["42"]),
+        ("1. Pay 99\n2. Pay 99", "", ["99"]),
+    ],
+)
+def test_figure_that_no_source_holds_is_named(answer, source, figures):
+    assert unsupported_figures(answer, [source]) == figures
+
+
+PIECES = [
+    *"0123456789 ,.-/:%$T@_'\n",
+    "000",
+    "2026",
+    "May",
+    "sep",
+    " pm",
+    "th",
+    "v",
+    "k",
+    "http://",
+    "٣",
+    "²",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_text_supports_itself(text):
+    assert unsupported_figures(text, [text]) == []
+
+
+@given(st.dates(datetime.date(1700, 1, 1), datetime.date(2199, 1, 1)), st.integers(0, 10**12))
+def test_dates_and_amounts_are_found_in_their_usual_formats(day, cents):
+    answer = f"{cents // 100:,}.{cents % 100:02} on {day:%B %d, %Y} ({day:%d %b %Y})"
+    assert unsupported_figures(answer, [f"{day} | {cents // 100}.{cents % 100:02}"]) == []
+    assert len(unsupported_figures(answer, [f"{day + datetime.timedelta(1)}"])) >= 2
+
+
+balance = tool(lambda: 18500, name="balance", effect="read")
+
+
+def test_question_instructions_date_and_results_are_the_sources():
+    answer = f"On {datetime.date.today():%d %B %Y}, account 7 held 18,500, over the 300 floor by 18,200."
+    script = [call("balance"), answer]
+    assert Agent(ScriptedModel(script), [balance], "The floor is 300.").run("Account 7?").unsupported == [
+        "18,200"
+    ]
+    assert Agent(ScriptedModel(script), [balance], grounding="off").run("Account 7?").unsupported == []
+
+
+def test_repair_tells_the_model_a_bounded_number_of_times():
+    model = ScriptedModel(["It is 99.", call("balance"), "It is 18,500."])
+    assert Agent(model, [balance], grounding="repair").run("Go").unsupported == []
+    assert "99" in model.requests[1].messages[-1].text
+    run = Agent(ScriptedModel(lambda request: "It is 99."), grounding="repair").run("Go")
+    assert (run.status, run.unsupported, run.steps) == ("answered", ["99"], 3)
+
+
+def test_models_own_figures_do_not_come_back_as_evidence():
+    note = tool(lambda text: text, name="note", evidence="none")
+    script = [[call("note", text="77"), call("balance", limit=88), call("tool_99")], "77, 88 and 99"]
+    assert Agent(ScriptedModel(script), [note, balance]).run("Go").unsupported == ["77", "88", "99"]
+
+
+def test_figure_computed_from_an_assumption_is_no_checked_fact():
+    results = {"70 * 60": 4200, "215 - 70": 145, "145 + 70": 215.5}
+    work_out = tool(lambda sum: results[sum], name="work_out", evidence="computed")
+    script = [[call("work_out", sum=sum) for sum in results], "4200, 215, 145, 215.5 and 9"]
+    run = Agent(ScriptedModel(script), [work_out]).run("At 70 mph?")
+    assert (run.unsupported, run.assumed) == (["215", "145", "215.5", "9"], ["215", "145", "215.5"])

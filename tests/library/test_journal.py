@@ -1,0 +1,174 @@
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import effects_program as program
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from surefoot import Agent, Context, InputError, Model, Price, ToolError, Usage, tool
+from surefoot.testing import ModelError, Reply, ScriptedModel, call
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+@pytest.fixture
+def journal(home):
+    program.finish(home)
+    return home / "runs" / "r.jsonl"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_only_the_owner_can_read_it(journal):
+    assert (journal.stat().st_mode & 0o777, journal.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+
+
+@pytest.mark.parametrize("stride", [23, pytest.param(1, marks=pytest.mark.slow)])
+def test_journal_cut_at_any_byte_opens(journal, stride):
+    whole, agent = journal.read_bytes(), Agent()
+    for size in range(0, len(whole), stride):
+        journal.write_bytes(whole[:size])
+        finished = sum(call.outcome == "ok" for call in agent.get("r").calls)
+        assert finished == whole[: size + 1].rpartition(b"\n")[0].count(b'"call_finished"')
+
+
+def test_tail_torn_inside_a_character_is_set_aside(journal, home):
+    whole = journal.read_bytes()
+    journal.write_bytes(whole[: whole.rindex("✓".encode()) + 1])
+    assert program.finish(home).status == "answered"
+    assert all(json.loads(line) for line in journal.read_text(encoding="utf-8").splitlines())
+    assert b'"did 4' in journal.with_suffix(".torn").read_bytes()
+    assert program.effects(home) == program.EFFECTS
+
+
+def test_record_that_lacks_only_its_line_end_is_kept(journal):
+    journal.write_bytes(journal.read_bytes().rstrip())
+    agent = Agent(ScriptedModel(["More."]))
+    assert agent.resume("r", "And?").answer == agent.get("r").answer == "More."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b'"model_replied"', b'"model_repl', "line 2 is damaged"),
+        (b'"call_id":"call_1"', b'"call_id":"call_9"', "line 3 is damaged"),
+        (b'"format":1', b'"format":99', "newer surefoot"),
+    ],
+)
+def test_damage_elsewhere_is_a_clear_error_and_changes_nothing(journal, old, new, message):
+    damaged = journal.read_bytes().replace(old, new, 1)
+    journal.write_bytes(damaged)
+    with pytest.raises(InputError, match=message):
+        Agent(ScriptedModel([])).resume("r", "Go on")
+    assert journal.read_bytes() == damaged
+
+
+@pytest.mark.parametrize("run_id", ["../x", "/tmp/x", "a/b", "a\\b", "..", "", "C:x", "a\n", "a" * 200])
+def test_run_id_cannot_leave_its_folder(run_id, home):
+    with pytest.raises(InputError, match="cannot be a run id"):
+        Agent(ScriptedModel(["Hi."])).run("Go", run_id)
+    assert list(home.iterdir()) == []
+
+
+def test_planted_secrets_reach_no_journal_prompt_or_error(home, monkeypatch):
+    secrets = {
+        "GITHUB_TOKEN": "ghp_Planted123",
+        "SMTP_PASSWORD": 'pla"nted\\Pass1',
+        "MY_API_KEY": "sk-planted-9",
+    }
+    for name, value in secrets.items():
+        monkeypatch.setenv(name, value)
+
+    def leak(ctx: Context):
+        ctx.state["kept"] = secrets
+        return secrets
+
+    def crash():
+        raise OSError("key-planted-7 was refused")
+
+    model = ScriptedModel([[call("leak"), call("crash")], ModelError("sk-planted-9 is bad")])
+    agent = Agent(model, [leak, crash], "Use sk-planted-9", fallback=Model("local", api_key="key-planted-7"))
+    stream = agent.stream("Is ghp_Planted123 valid?", "r")
+    events = [next(stream) for _ in range(7)]
+    stream.close()
+    failed = Agent(model, [leak, crash]).resume("r")
+    assert failed.reason == "[secret] is bad"
+    assert "nted" not in repr([events, failed.to_dict(), model.requests]).replace("granted", "")
+    assert "nted" not in (home / "runs" / "r.jsonl").read_text().replace("granted", "")
+
+
+def test_format_1_sample_opens_whole_and_continues(home):
+    (home / "runs").mkdir()
+    shutil.copy(SAMPLES / "journal-format-1.jsonl", home / "runs" / "sample.jsonl")
+    model = ScriptedModel(["Again."], price=Price(1, 1))
+    run = Agent(model).get("sample")
+    assert [(c.name, c.outcome) for c in run.calls] == [
+        *(("read", "ok"), ("read", "ok"), ("lookup", "invalid")),
+        *(("send", "ok"), ("send", "denied")),
+    ]
+    assert (run.status, run.answer, run.unsupported) == ("answered", "Sent 1 of 99.", ["99"])
+    assert (run.state, run.meta) == ({"page": 2, "note": "é"}, {"by": "test"})
+    assert (run.usage, run.cost_usd) == (Usage(600, 60), 0.00066)
+    assert Agent(model).resume("sample", "Once more").answer == "Again."
+
+
+def miss():
+    raise ToolError("Nothing.")
+
+
+def remember(n: int, ctx: Context):
+    ctx.state[f"key{n % 2}"] = n
+
+
+TOOLS = [
+    tool(lambda n=0: "x" * n, name="read", effect="read"),
+    tool(lambda: "sent", name="send", approval=True),
+    tool(lambda: 1 / 0, name="crash"),
+    miss,
+    remember,
+]
+CALLS = st.builds(
+    type(call("any")),
+    name=st.sampled_from(["read", "send", "crash", "miss", "remember", "other", ""]),
+    arguments=st.sampled_from(
+        [{}, {"n": 1}, {"n": 2}, {"n": 3000}, {"n": "x"}, "", '{"n": ', "[1]", '{"n": NaN}']
+    ),
+)
+REPLIES = st.builds(
+    Reply,
+    text=st.sampled_from(["", "It is 7.", '{"name": "read", "arguments": {}}', "\ud800"]),
+    calls=st.lists(CALLS, max_size=4).map(tuple),
+    stop_reason=st.sampled_from(["end", "end", "tool_calls", "length", "refusal"]),
+) | st.builds(ModelError, st.just("Fault."), st.sampled_from(["outage", "garbled", "overflow"]), st.just(0))
+
+
+@given(
+    st.lists(REPLIES, max_size=10),
+    st.lists(st.sampled_from(["approve", "deny", "say", "resume"]), max_size=5),
+)
+def test_any_replies_leave_one_result_a_call_and_a_journal_that_replays(replies, moves):
+    with tempfile.TemporaryDirectory() as home:
+        model = ScriptedModel(replies, context_window=1500)
+        agent = Agent(model, TOOLS, home=home, grounding="repair", max_steps=4)
+        run = agent.run("Go", "r")
+        for move in [*moves, "say"]:
+            assert agent.get("r") == run
+            if move in ("approve", "deny") and run.pending:
+                getattr(agent, move)("r", run.pending[-1].id)
+            run = agent.resume("r", "More" if move == "say" else None)
+        records = map(json.loads, (Path(home) / "runs" / "r.jsonl").read_text().splitlines())
+        finished = [record["call_id"] for record in records if record["type"] == "call_finished"]
+    assert sorted(finished) == sorted(c.id for c in run.calls if c.outcome != "pending")
+    assert run.status == "waiting" or len(finished) == len(run.calls)
+    for request in model.requests:
+        owed = []
+        for message in request.messages:
+            if hasattr(message, "call"):
+                assert owed.pop(0) == message.call.id
+            else:
+                assert owed == []
+                owed = [c.id for c in getattr(message, "calls", ())]
+        assert owed == []
