@@ -81,7 +81,10 @@ class MessagesReader(Reader):
 
     def _count(self, usage: dict[str, Any] | None) -> None:
         """The counts are cumulative, so later ones replace earlier ones."""
-        self._counts |= {key: tokens for key in _COUNTS if (tokens := count(usage, key))}
+        for key in _COUNTS:
+            # Gateways send 0 for a prompt count that they do not repeat.
+            if count(usage, key) or key == "output_tokens":
+                self._counts[key] = count(usage, key)
         self.usage = Usage(*(self._counts.get(key, 0) for key in _COUNTS))
 
     def _stopped(self, ending: dict[str, Any]) -> None:

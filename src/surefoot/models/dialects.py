@@ -15,7 +15,7 @@ _NAME = r"([^\W\d][\w./-]{0,199})"
 _PREFIX = r"(?:[\w｜]{1,10}[:｜])?"
 # What stands around and between calls: special tokens, wrapping tags, code fences and separators.
 _WRAPPING = (
-    r"(?:[\s;,]|```(?:json|xml|python|tool_\w{1,10}|function\w{0,6})?|functools(?=\[)|<tool_call\|>"
+    r"(?:[\s;,]|```(?:json|xml|tool_\w{1,10}|function\w{0,6})?|functools(?=\[)|<tool_call\|>"
     r"|<\|start\|>assistant|<[|｜](?!channel)[\w▁]{1,40}[|｜]?>|\[(?:TOOL_CALLS|(?:END_)?TOOL_REQUEST)\]"
     rf"|</?{_PREFIX}(?:tool_?calls?|function_calls?|tool_use|tools|(?:start|end)_function_call)>|</function>)*+"
 )

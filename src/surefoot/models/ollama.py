@@ -13,13 +13,13 @@ from surefoot.core.events import Event, Notice, TextDelta
 from surefoot.core.messages import Assistant, Reply, Request, Result, Usage
 from surefoot.models.base import Backend, Emit
 from surefoot.models.model import Model
-from surefoot.models.wire.backend import WRONG_SHAPE, HttpBackend
+from surefoot.models.wire.backend import HttpBackend
 from surefoot.models.wire.endpoint import Endpoint, parse_address
 from surefoot.models.wire.failures import ServerError
 from surefoot.models.wire.history import History, answer_schema, result_text
 from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.ollama_schema import spelled_out
-from surefoot.models.wire.reader import Reader, count
+from surefoot.models.wire.reader import WRONG_SHAPE, Reader, count
 
 if TYPE_CHECKING:
     from surefoot.models.guided.engine import Turn, Written

@@ -74,9 +74,7 @@ class ChatReader(Reader):
                 self._take_choice(choice, streamed=event.get("object") == "chat.completion.chunk")
 
     def calls(self) -> list[tuple[Any, Any, Any]]:
-        return [
-            (call.name, call.arguments, call.id) for call in self._calls.calls if call.name or call.pieces
-        ]
+        return [(call.name, call.arguments, call.id) for call in self._calls.calls]
 
     def opaque(self) -> Any:
         fields = self._extras | {key: "".join(pieces) for key, pieces in self._reasoning.items()}

@@ -26,6 +26,7 @@ _QUOTING = (
     r"|would|could|you (?:can|may|should|write|send)|says?|said|reads|wrote|written|contain\w*|quot\w+|found"
     r"|returned|shows?|asks?|not|never|cannot|\w+n['’]t)\b"
 )
+_INTENT = r"\b(?:let me|let['’]s|I['’]ll|I will|I need to|going to) (?!not|never|show|quote|repeat)"
 
 
 def recover(text: str, tool_names: Iterable[str]) -> tuple[ToolCall, ...]:
@@ -51,20 +52,19 @@ def _announces(lead_in: str) -> bool:
     words = lead_in.rstrip()
     if not words:
         return True
+    glued = words == lead_in and (words[-1].isalnum() or words[-1] in ":?")
     stands_apart = lead_in.rstrip(" \t").endswith("\n") or words.endswith((".", "!", "。"))
-    if not stands_apart or words.count("```") % 2:
+    if not (glued or stands_apart) or words.count("```") % 2:
         return False
-    last_sentence = re.split(r"(?<=[.!?])\s+(?=[A-Z])|\n", words[-500:])[-1]
-    return not re.search(_QUOTING, last_sentence, re.IGNORECASE)
+    sentence = re.split(r"(?<=[.!?])\s+(?=[A-Z])|\n", words[-500:])[-1]
+    # "I could not find it, so let me search" is a call: what counts is what follows the intent.
+    said_last = re.split(_INTENT, sentence, flags=re.IGNORECASE)[-1]
+    return sentence.startswith("Thought:") or not re.search(_QUOTING, said_last, re.IGNORECASE)
 
 
 def _broken(rest: str) -> list[Found]:
     """A marked call whose JSON does not parse. Its text stands in for the arguments, and is invalid."""
     body = re.sub(r"</\w+>\Z", "", rest).strip()
     named = re.match(r"""\[?\s*\{\s*["']?name["']?\s*:\s*["']([^"'\n]{1,200})["']""", body)
-    return [(named[1], rest.strip())] if named and "</tool_call>" not in body and not _parses(body) else []
-
-
-def _parses(body: str) -> bool:
-    """Whether the text begins with a whole call, so that prose must follow it."""
-    return bool(read_calls(body, prefix=True))
+    prose_follows = "</tool_call>" in body or read_calls(body, prefix=True)
+    return [(named[1], rest.strip())] if named and not prose_follows else []

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from abc import abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, suppress
 from typing import Any
 
@@ -17,17 +17,15 @@ from surefoot.models.wire.endpoint import Endpoint
 from surefoot.models.wire.failures import BadStream, Explainer, ServerError
 from surefoot.models.wire.history import History
 from surefoot.models.wire.names import ToolNames
-from surefoot.models.wire.reader import Reader
-from surefoot.models.wire.stream import MAX_EVENT_BYTES, Decoder, garbage, parse_json
+from surefoot.models.wire.reader import WRONG_SHAPE, Reader, read_reply
+from surefoot.models.wire.stream import MAX_EVENT_BYTES, parse_json
 from surefoot.policy.pricing import Listing, cost_at
 
 SILENCE_SECONDS = 300.0
 SILENCES_A_REPLY = 12  # A reply that trickles for ever ends after this many times the silence allowed.
 CONNECT_SECONDS = 10.0
 LOOKUP_SECONDS = 3.0
-DRAIN_SECONDS = 0.2
 ERROR_BYTES = 64_000
-WRONG_SHAPE = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
 
 Sending = AbstractAsyncContextManager[httpx2.Response]
 
@@ -108,7 +106,7 @@ class HttpBackend(Backend):
         reader = self.reader(self.origin, names, emit)
         try:
             async with asyncio.timeout(self.patience * SILENCES_A_REPLY), self.post(body) as response:
-                return await _read(response, reader)
+                return await read_reply(response, reader)
         except BadStream as error:
             raise self.explain.bad_stream(error) from None
         except (httpx2.HTTPError, OSError) as error:
@@ -173,30 +171,3 @@ async def _read_json(response: httpx2.Response, limit: int) -> Any:
             if len(data) > limit:
                 break
     return parse_json(bytes(data))
-
-
-async def _read(response: httpx2.Response, reader: Reader) -> Reply:
-    decoder = Decoder()
-    try:
-        async with aclosing(response.aiter_bytes()) as chunks:
-            async for chunk in chunks:
-                for event in decoder.feed(chunk):
-                    reader.take(event)
-                    if reader.ended:
-                        await _drain(chunks)
-                        return reader.reply()
-        for event in decoder.finish():
-            reader.take(event)
-        if reader.complete:
-            return reader.reply()
-    except WRONG_SHAPE as error:
-        raise garbage("JSON of another shape") from error
-    raise BadStream("closed the stream before the reply's end. Try again, or see the server's log.")
-
-
-async def _drain(chunks: AsyncGenerator[bytes, None]) -> None:
-    """A connection is kept only if its response is read to the end, but the reply does not wait long."""
-    with suppress(TimeoutError, httpx2.HTTPError):
-        async with asyncio.timeout(DRAIN_SECONDS):
-            async for _ in chunks:
-                pass

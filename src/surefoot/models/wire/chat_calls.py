@@ -1,5 +1,6 @@
 """Tool calls from the fragments of a Chat Completions stream, however a server cuts and labels them."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,30 +13,36 @@ MAX_CALLS = 1_000
 @dataclass
 class PartialCall:
     id: Any
+    follows: str  # The name of the call that had the same index and id before it.
     name: str = ""
     pieces: list[Any] = field(default_factory=list)
     extra: Any = None  # Gemini's thought signature.
 
     @property
-    def arguments(self) -> Any:
+    def arguments(self) -> str:
         """The pieces joined, or the last alone from a server that sends everything so far each time."""
-        if not self.pieces:
-            return ""
-        first, last = self.pieces[0], self.pieces[-1]
-        if not isinstance(last, str) or len(self.pieces) == 1:
-            return last
-        pieces = [piece for piece in self.pieces if piece != {}]
-        joined = "".join(pieces[1:] if first == "{}" else pieces)
-        resent = isinstance(first, str) and last.startswith(first) and _is_object(last)
-        return last if resent and not _is_object(joined) else joined
+        pieces = [piece if isinstance(piece, str) else json.dumps(piece) for piece in self.pieces]
+        joined = "".join(pieces)
+        if len(pieces) < 2 or _is_object(joined):
+            return joined
+        if pieces[-1].startswith(pieces[0]) and _is_object(pieces[-1]):
+            return pieces[-1]
+        # Some open or close every call with an empty object.
+        bare = joined.removeprefix("{}").removesuffix("{}")
+        return bare if _is_object(bare) else joined
 
 
 class ChatCalls:
     """The calls of one reply, in order."""
 
     def __init__(self) -> None:
-        self.calls: list[PartialCall] = []
+        self._calls: list[PartialCall] = []
         self._by_index: dict[Any, PartialCall] = {}
+
+    @property
+    def calls(self) -> list[PartialCall]:
+        """Without blank entries, and names that were only repeated after their call's end."""
+        return [call for call in self._calls if call.pieces or (call.name and call.name != call.follows)]
 
     def add(self, fragments: list[dict[str, Any]], whole: bool) -> None:
         """Take the `tool_calls` of a delta or, if `whole`, of a finished message."""
@@ -45,7 +52,7 @@ class ChatCalls:
             index, call_id = fragment.get("index"), fragment.get("id")
             call = None if whole else self._continued(index, call_id, name, piece)
             if call is None:
-                call = self._start(call_id)
+                call = self._start(call_id, None if whole else self._by_index.get(index))
             self._by_index[index] = call
             call.id = call.id or call_id
             call.name = name if name.startswith(call.name) else call.name + name
@@ -53,33 +60,37 @@ class ChatCalls:
             if piece not in (None, ""):
                 call.pieces.append(piece)
 
-    def _start(self, call_id: Any) -> PartialCall:
-        if len(self.calls) == MAX_CALLS:
+    def _start(self, call_id: Any, before: PartialCall | None) -> PartialCall:
+        if len(self._calls) == MAX_CALLS:
             raise BadStream(f"sent over {MAX_CALLS:,} calls in one reply. Try another model.", "garbled")
-        self.calls.append(PartialCall(call_id))
-        return self.calls[-1]
+        self._calls.append(
+            PartialCall(call_id, before.name if before and call_id in (None, "", before.id) else "")
+        )
+        return self._calls[-1]
 
     def _continued(self, index: Any, call_id: Any, name: str, piece: Any) -> PartialCall | None:
         """The call that a fragment belongs to. Indexes may be missing or all 0, and ids missing or reused."""
         call = self._by_index.get(index)
         if call_id and call and call.id != call_id:
-            same_id = next((other for other in reversed(self.calls) if other.id == call_id), None)
+            same_id = next((other for other in reversed(self._calls) if other.id == call_id), None)
             # Some servers mint an id for every fragment, so only a name starts a call.
             if same_id or (name and call.id):
                 call = same_id
         if call is None:
             # Others count fragments, not calls, in the index.
-            return self.calls[-1] if self.calls and not (name or call_id) else None
+            return self._calls[-1] if self._calls and not (name or call_id) else None
         if not (name and call.name and call.pieces):
             return call
         if name != call.name:
             return None
-        opens = not piece or isinstance(piece, dict) or piece.startswith("{")
-        if not opens or not _is_object(so_far := call.arguments):
+        opens = not piece or str(piece).startswith("{")
+        if not (opens and str(call.pieces[-1]).rstrip().endswith("}")):
             return call
-        is_echo = not piece or piece == so_far
-        return call if so_far in ("{}", {}) or (is_echo and (call_id or index is not None)) else None
+        if not _is_object(so_far := call.arguments):
+            return call
+        is_echo = piece == so_far and (call_id or index is not None)
+        return call if is_echo or so_far == "{}" else None
 
 
-def _is_object(arguments: Any) -> bool:
-    return isinstance(parse_json(arguments) if isinstance(arguments, str) else arguments, dict)
+def _is_object(arguments: str) -> bool:
+    return isinstance(parse_json(arguments), dict)

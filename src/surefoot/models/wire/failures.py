@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import ssl
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -109,7 +108,7 @@ class Explainer:
 
     def no_reply(self, error: Exception, patience: float) -> ModelError:
         where, said = self.endpoint.shown, self._quote(str(error)) or type(error).__name__
-        if _caused_by(error, ssl.SSLCertVerificationError):
+        if isinstance(error, httpx2.ConnectError) and "certificate" in said.lower():
             fix = "Point SSL_CERT_FILE at the certificate that signed it."
             return ModelError(f"{self.model}: the certificate of {where} is not trusted ({said}). {fix}")
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
@@ -162,12 +161,6 @@ def _is_passing(error: ServerError) -> bool:
     if error.code is None:
         return not error.mentions(_BAD_REQUEST)
     return error.code in (408, 409) or error.code >= 500
-
-
-def _caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
-    return error is not None and (
-        isinstance(error, kind) or _caused_by(error.__cause__ or error.__context__, kind)
-    )
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -1,13 +1,22 @@
-"""The base of each format's reader, which puts a reply together from its events."""
+"""Putting a reply together from a response's events. Each format has a reader of its own."""
 
+import asyncio
 from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
 from typing import Any
+
+import httpx2
 
 from surefoot.core.messages import Opaque, Reply, StopReason, ToolCall, Usage
 from surefoot.models.base import Emit
+from surefoot.models.wire.failures import BadStream
 from surefoot.models.wire.names import ToolNames
-from surefoot.models.wire.stream import parse_json
+from surefoot.models.wire.stream import Decoder, garbage
 from surefoot.models.wire.text import ReplyText, whole_characters
+
+DRAIN_SECONDS = 0.2
+WRONG_SHAPE = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
 
 
 class Reader(ABC):
@@ -39,7 +48,7 @@ class Reader(ABC):
         """What has to go back with this turn, if anything."""
 
     def reply(self) -> Reply:
-        calls = tuple(self._call(*parts) for parts in self.calls())
+        calls = tuple(self._call(*parts) for parts in self.calls() if self.stop != "refusal")
         # Servers report "stop" even when the model calls tools.
         stop = "tool_calls" if calls and self.stop == "end" else self.stop
         opaque = Opaque(self._origin, data) if (data := self.opaque()) else None
@@ -48,10 +57,35 @@ class Reader(ABC):
     def _call(self, name: Any, arguments: Any, call_id: Any) -> ToolCall:
         if not isinstance(arguments, dict):
             arguments = whole_characters(str(arguments or ""))
-            # Some servers encode the arguments twice.
-            if arguments.startswith('"') and isinstance(inner := parse_json(arguments), str):
-                arguments = inner
         return ToolCall(self._names.real(name or ""), arguments, provider_id=str(call_id or ""))
+
+
+async def read_reply(response: httpx2.Response, reader: Reader) -> Reply:
+    """Raises `BadStream`, `ServerError`, or the error of the connection."""
+    decoder = Decoder()
+    try:
+        async with aclosing(response.aiter_bytes()) as chunks:
+            async for chunk in chunks:
+                for event in decoder.feed(chunk):
+                    reader.take(event)
+                    if reader.ended:
+                        await _drain(chunks)
+                        return reader.reply()
+        for event in decoder.finish():
+            reader.take(event)
+        if reader.complete:
+            return reader.reply()
+    except WRONG_SHAPE as error:
+        raise garbage("JSON of another shape") from error
+    raise BadStream("closed the stream before the reply's end. Try again, or see the server's log.")
+
+
+async def _drain(chunks: AsyncGenerator[bytes, None]) -> None:
+    """A connection is kept only if its response is read to the end, but the reply does not wait long."""
+    with suppress(TimeoutError, httpx2.HTTPError):
+        async with asyncio.timeout(DRAIN_SECONDS):
+            async for _ in chunks:
+                pass
 
 
 def count(usage: Any, key: str) -> int:

@@ -71,4 +71,7 @@ class VendorBackend(HttpBackend):
             async with call as response:
                 yield response.http_response
         except self._module.APIConnectionError as error:
-            raise error.__cause__ or httpx2.TransportError(str(error)) from None
+            failure = error.__cause__ or httpx2.TransportError(str(error))
+        else:
+            return
+        raise failure  # Raised in the handler, it and its wrapper would each be the other's cause.

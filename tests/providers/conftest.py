@@ -1,0 +1,1 @@
+from wire_server import dead_url, server, waits  # noqa: F401
