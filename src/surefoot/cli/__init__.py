@@ -7,7 +7,9 @@ that `surefoot.cli.session` describes.
 
 import importlib
 import io
+import signal
 import sys
+import threading
 from typing import Any
 
 import click
@@ -103,3 +105,7 @@ def main() -> None:
     """A tool-calling agent that you can trust on a cheap or local model."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    if threading.current_thread() is threading.main_thread():
+        # Unwinding gives the cursor back, marks the run as interrupted and stops MCP servers.
+        before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+        click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, before))

@@ -2,7 +2,6 @@
 
 import re
 import time
-from dataclasses import asdict
 
 import click
 
@@ -14,6 +13,7 @@ from surefoot.runtime.store import Store
 from surefoot.terminal.listing import list_runs
 from surefoot.terminal.text import count
 
+_FIELDS = ("id", "status", "updated", "question", "cost_usd")
 _HOURS = {"h": 1, "d": 24, "": 24, "w": 168}
 
 
@@ -57,7 +57,7 @@ def command(limit: int, everything: bool, delete: tuple[str, ...], age: int | No
     found = store.summaries(None if everything else limit + 1)
     runs = found if everything else found[:limit]
     if as_json:
-        print_json([asdict(run) for run in runs])
+        print_json([{name: getattr(run, name) for name in _FIELDS} for run in runs])
     elif runs:
         list_runs(runs)
     else:

@@ -119,7 +119,9 @@ class Session:
         if self.settings.as_json:
             print_json(run.to_dict(), indent=None if self.command == "chat" else 2)
         else:
-            ending.show_answer(stdout(), stderr(), run, run.state)
+            # What an earlier answer assumed is repeated only if this one rests on it.
+            state = run.state if run.assumed or len(run.messages) == 1 else {}
+            ending.show_answer(stdout(), stderr(), run, state)
             stored.report(run)
         ending.show_status(stderr(), run)
 
@@ -160,6 +162,7 @@ class Session:
                 run = self._consult(run)
                 if run.pending:
                     break
+                click.echo(err=True)
                 events = self.agent.stream_resume(run.id, deps=self.setup.deps)
         except KeyboardInterrupt:
             if self._run_id is None:
@@ -183,10 +186,13 @@ class Session:
 
     def _consult(self, run: Run) -> Run:
         """Ask about each call that waits, until the person stops."""
+        from surefoot.terminal import prompts
+
         with suppress(EOFError):
             while run.pending:
                 call = run.pending[0]
                 self._asked = call.id
+                prompts.drop_early_keys()
                 dialogue = self.setup.dialogues.get(call.name, _approval)
                 if not (_resolution if call.outcome == "unknown" else dialogue)(self.agent, run, call):
                     break

@@ -10,23 +10,22 @@ from surefoot.terminal import parts, prompts
 from surefoot.terminal.console import stderr, stdout, text
 from surefoot.terminal.text import one_line
 
-_EDGE = Text("│ ", "warn")
+_EDGE = "│ "
 
 
 def show_request(console: Console, call: Call) -> None:
     """All that the person is deciding on. Nothing is cut, since a yes covers all of it."""
     what = "may or may not have happened" if call.outcome == "unknown" else "needs approval"
     title = Text.assemble((one_line(call.name), "bold"), f" {what}", (f"  {one_line(call.id)}", "quiet"))
-    body = [text(call.preview)] if call.preview else [_argument(*pair) for pair in call.arguments.items()]
+    blocks = [(Text(), text(call.preview))] if call.preview else [*map(_argument, call.arguments.items())]
     if call.outcome == "unknown":
-        body.append(text(call.result, "quiet"))
+        blocks.append((Text(), text(call.result, "quiet")))
     console.line()
-    for index, block in enumerate([title, *body]):
-        lines = block.split(allow_blank=True)
-        if not console.soft_wrap:
-            lines = block.wrap(console, console.width - len(_EDGE), overflow="fold", tab_size=4)
-        for line in lines:
-            console.print(_EDGE + line if index else Text("╭ ", "warn") + line)
+    console.print(parts.marked(console, "╭", "warn", title))
+    for label, body in blocks:
+        # The indent keeps a line of one value from passing for another argument.
+        for line in parts.hang(console, Text("  ") + label, body).split(allow_blank=True):
+            console.print(Text.assemble((_EDGE, "warn"), line[len(_EDGE) :]))
 
 
 def show_decision(verdict: str, call: Call) -> None:
@@ -53,7 +52,7 @@ def ask_outcome(call: Call) -> bool | None:
     return {"happened": True, "retry": False}.get(choice)
 
 
-def _argument(name: str, value: object) -> Text:
+def _argument(argument: tuple[str, object]) -> tuple[Text, Text]:
+    name, value = argument
     shown = value if isinstance(value, str) and value.strip() else json.dumps(value, ensure_ascii=False)
-    # The indent keeps a line of one value from passing for another argument.
-    return Text.assemble((f"{one_line(name)}: ", "accent"), text(shown.replace("\n", "\n    ")))
+    return Text(f"{one_line(name, 30)}: ", "accent"), text(shown)

@@ -19,7 +19,6 @@ def interactive() -> bool:
 
 def ask(question: str, hint: str = "") -> str:
     """One line of text, which may be empty."""
-    _drop_early_keys()
     prompt = Text.assemble(text(question, "bold"), text(f" {hint}" if hint else "", "quiet"), " ")
     stderr().print(prompt, end="", soft_wrap=True)
     if not (line := sys.stdin.readline()):
@@ -46,7 +45,7 @@ def confirm(question: str) -> bool:
     return typed.startswith("y")
 
 
-def _drop_early_keys() -> None:
+def drop_early_keys() -> None:
     """What was typed before a question appeared is no answer to it."""
     if sys.platform != "win32" and sys.stdin.isatty():
         import termios

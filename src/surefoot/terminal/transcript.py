@@ -126,7 +126,7 @@ class Transcript:
             return result[:RESULT_LIMIT] + more
         width = self.console.width - 4
         if failed:
-            return one_line(result, 3 * width)
+            width *= 3  # The way out is at the end of an error.
         lines = [line for line in result[:RESULT_LIMIT].splitlines() if line.strip()]
         if len(lines) <= _BRIEF_LINES + 1:
             return "\n".join(one_line(line, width) for line in lines)
