@@ -54,7 +54,7 @@ def test_home_that_cannot_be_written_is_a_plain_failure(chat_server, tmp_path, m
     monkeypatch.setenv("SUREFOOT_HOME", str(tmp_path / "tools.py" / "home"))
     result = ask(status=1)
     assert "Failed" in result.stderr
-    assert "surefoot resume" not in result.stderr
+    assert "Agent.resume" not in result.stderr
     assert not chat_server.requests
 
 

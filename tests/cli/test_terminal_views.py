@@ -85,12 +85,20 @@ def test_no_color_leaves_marks_that_need_none(open_screen, monkeypatch):
         "[/x] [red]a",
         "a\nb",
         "[x]: y",
+        ">" * 30 + " deep",
     ],
 )
 def test_markdown_hides_nothing(open_screen, answer):
     screen = open_screen()
     show_answer(answer)
     assert screen.plain.strip() == answer
+
+
+def test_markdown_keeps_list_numbers_and_long_cells_whole(open_screen):
+    screen = open_screen()
+    show_answer(f"1042. Ann\n1050. Bob\n\n| a | b |\n|---|---|\n| {'7' * 70} | {'8' * 70} |")
+    assert "1050 Bob" in screen.plain
+    assert (screen.plain.count("7"), screen.plain.count("8")) == (70, 70)
 
 
 def test_markdown_is_drawn_and_a_link_shows_where_it_goes(open_screen):

@@ -131,7 +131,8 @@ class Session:
         from surefoot.terminal.console import stderr
 
         self.show(run)
-        stored.show_next(run, asked=self._asked)
+        if run.meta:  # Otherwise not even its start could be saved.
+            stored.show_next(run, asked=self._asked)
         ending.show_totals(stderr(), run)
         click.get_current_context().exit(self.status_of(run))
 

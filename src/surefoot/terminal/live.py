@@ -161,4 +161,4 @@ def _amount(progress: events.Progress) -> str:
 
 def _stage(progress: events.Progress | None) -> tuple[str, int] | None:
     """A pipe gets one line for each quarter of a download."""
-    return progress and (progress.text, 4 * progress.done // (progress.total or 1))
+    return (progress.text, 4 * progress.done // progress.total if progress.total else 0) if progress else None

@@ -2,21 +2,58 @@
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from rich.console import Console
-from rich.markdown import Markdown
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.markdown import ListItem, Markdown, TableElement
+from rich.table import Table
 from rich.text import Text
 
 from surefoot.terminal.text import safe
 
 # Rich drops HTML, images and references from sight, and an entity could spell a direction override.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["entity", "image", "reference"])
+_LONGEST = 100_000  # Laying out more would take seconds.
+_DEEPEST = 12  # The parser drops what is nested far deeper, and indents would leave it no room.
+
+
+class _Table(TableElement):
+    """Rich would cut a long cell short, and a figure with it."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for table in super().__rich_console__(console, options):
+            for column in table.columns if isinstance(table, Table) else ():
+                column.overflow = "fold"
+            yield table
+
+
+class _Item(ListItem):
+    """Rich would count the items itself, and turn "1042. ... 1050. ..." into 1042 and 1043."""
+
+    written: str
+
+    @classmethod
+    def create(cls, markdown: Markdown, token: Token) -> "_Item":
+        item = cls()
+        item.written = token.info
+        return item
+
+    def render_number(
+        self, console: Console, options: ConsoleOptions, number: int, last_number: int
+    ) -> RenderResult:
+        return super().render_number(console, options, int(self.written), max(last_number, int(self.written)))
+
+
+class _Markdown(Markdown):
+    elements = Markdown.elements | {"table_open": _Table, "list_item_open": _Item}
 
 
 def draw_markdown(console: Console, source: str) -> Text:
     """The text laid out for the console's width."""
-    markdown = Markdown("", code_theme="ansi_light", hyperlinks=False)
-    markdown.parsed = _PARSER.parse(safe(source))
-    for block in markdown.parsed:
+    blocks = _PARSER.parse(safe(source)) if len(source) <= _LONGEST else []
+    if not blocks or max(block.level for block in blocks) > _DEEPEST:
+        return Text(safe(source))
+    markdown = _Markdown("", code_theme="ansi_light", hyperlinks=False)
+    markdown.parsed = blocks
+    for block in blocks:
         if block.tag == "h1":
             block.tag = "h2"  # Rich centres an h1.
         _keep_as_written(block.children or [])
