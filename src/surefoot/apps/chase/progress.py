@@ -1,0 +1,127 @@
+"""What a run has journalled: the clients it listed, its drafts, and what came of each."""
+
+from collections.abc import Mapping, MutableMapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal
+
+from surefoot import Call, Run, ToolError
+from surefoot.apps.chase.records import Invoice
+from surefoot.apps.chase.text import name_key
+
+LISTING = "chase.listing"
+OUTBOX = "chase.outbox"
+_COUNT = "chase.drafts"
+State = Mapping[str, Any]
+Author = Literal["model", "template", "owner"]
+Result = Literal["sent", "prepared", "dry run", "not sent", "unknown", "outdated"]
+DELIVERED = ("sent", "prepared", "dry run", "unknown")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A finished reminder. It never changes: an edit is a new draft.
+
+    Attributes:
+        facts: The balance and due date that it gives for each invoice, by number.
+        tries: How many bodies the model wrote for it.
+        remark: What the checks found, for a template or an edit.
+    """
+
+    number: int
+    client: str
+    to: str
+    subject: str
+    body: str
+    facts: dict[str, str]
+    author: Author
+    tries: int
+    as_of: str
+    remark: str = ""
+
+    @property
+    def invoice_ids(self) -> list[str]:
+        return list(self.facts)
+
+    @property
+    def key(self) -> str:
+        return name_key(self.client)
+
+
+def facts_of(invoices: Sequence[Invoice]) -> dict[str, str]:
+    return {invoice.id: f"{invoice.balance}, due {invoice.due}" for invoice in invoices}
+
+
+@dataclass(frozen=True)
+class Work:
+    """Where one client's reminder stands.
+
+    Attributes:
+        turn: How many messages the owner had sent when it was last worked on.
+        draft: The number of the latest draft.
+        versions: How many drafts there have been.
+        failures: How many bodies have failed the checks since then, the last for `complaint`.
+        left_out: The invoices that are not chased, by reason.
+    """
+
+    client: str
+    turn: int = 0
+    draft: int = 0
+    versions: int = 0
+    failures: int = 0
+    complaint: str = ""
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+
+    def as_state(self) -> dict[str, Any]:
+        return {f"chase.client.{name_key(self.client)}": asdict(self)}
+
+
+def work_on(state: State, client: str) -> Work:
+    return Work(**state.get(f"chase.client.{name_key(client)}", {"client": client}))
+
+
+def all_work(state: State) -> list[Work]:
+    return [Work(**state[name]) for name in state if name.startswith("chase.client.")]
+
+
+def next_number(state: State) -> int:
+    return int(state.get(_COUNT, 0)) + 1
+
+
+def with_draft(state: State, draft: Draft, turn: int) -> dict[str, Any]:
+    """The changes to the state that add a draft."""
+    work = work_on(state, draft.client)
+    work = replace(work, turn=turn, draft=draft.number, versions=work.versions + 1, failures=0, complaint="")
+    return {_COUNT: draft.number, f"chase.draft.{draft.number}": asdict(draft), **work.as_state()}
+
+
+def get_draft(state: State, number: int) -> Draft:
+    if f"chase.draft.{number}" not in state:
+        last = next_number(state) - 1
+        raise ToolError(
+            f"There is no draft {number}. "
+            + (f"The latest is {last}." if last else "Call draft_email first.")
+        )
+    return Draft(**state[f"chase.draft.{number}"])
+
+
+def drafts(run: Run) -> list[Draft]:
+    """Every draft of a run, in order."""
+    return [get_draft(run.state, number) for number in range(1, next_number(run.state))]
+
+
+def record_result(state: MutableMapping[str, Any], number: int, result: Result, detail: str) -> None:
+    state[f"chase.result.{number}"] = [result, detail]
+
+
+def result_of(state: State, number: int) -> tuple[str, str]:
+    """What came of sending a draft, and the detail. Both are empty if it has not been tried."""
+    result, detail = state.get(f"chase.result.{number}", ("", ""))
+    return result, detail
+
+
+def offers(calls: Sequence[Call]) -> dict[int, Call]:
+    """The last call of send_email for each draft."""
+    numbered = (
+        (str(call.arguments.get("draft_number")), call) for call in calls if call.name == "send_email"
+    )
+    return {int(number): call for number, call in numbered if number.isdecimal() and len(number) < 10}

@@ -1,0 +1,113 @@
+"""Decides whether a table's columns are enough to tell what is owed, and asks where they are not."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from surefoot.apps.chase.reading.amounts import is_amount
+from surefoot.apps.chase.reading.cells import Ambiguous
+from surefoot.apps.chase.reading.columns import AMOUNTS, Table, find_table, fingerprint, map_columns
+from surefoot.apps.chase.reading.dates import readings
+from surefoot.apps.chase.reading.sheets import HEAD_ROWS, Sheet
+from surefoot.apps.chase.reading.vocabulary import PAYMENT_HEADER, status_of
+from surefoot.apps.chase.records import Choices
+from surefoot.apps.chase.text import fold, listed, quoted
+
+
+def choose_table(sheets: list[Sheet], given: Choices, known: Mapping[str, Choices]) -> tuple[Table, Choices]:
+    """The table of invoices, with its columns mapped, and the choices that apply to it."""
+    names = listed([quoted(sheet.name) for sheet in sheets], 30)
+    recalled = [(sheet, given.over(_recall(sheet, known))) for sheet in sheets]
+    picked = [pair for pair in recalled if pair[0].name.casefold() == (pair[1].sheet or "\0").casefold()]
+    if given.sheet and not picked and sheets and sheets[0].name:
+        raise Ambiguous(f"there is no sheet called {quoted(given.sheet)}. Give --sheet one of {names}.")
+    found = [
+        (table, choices)
+        for sheet, choices in picked or recalled
+        if (table := find_table(sheet, choices.column))
+    ]
+    if not found:
+        raise Ambiguous(
+            f"there is no header in the first {HEAD_ROWS} rows. Add a row that names the columns, "
+            "such as: invoice, client, email, amount, currency, due date, status."
+        )
+    usable, refusals = [], []
+    for table, choices in found:
+        try:
+            map_columns(table, choices.column)
+            _require_columns(table)
+            usable.append((table, replace(choices, sheet=table.sheet.name if picked else None)))
+        except Ambiguous as refusal:
+            refusals.append((len(table.columns), refusal))
+    if not usable:
+        raise max(refusals, key=lambda pair: pair[0])[1]
+    usable = [pair for pair in usable if pair[0].values(pair[0].columns["id"][0])] or usable[:1]
+    if len(usable) > 1:
+        names = listed([quoted(table.sheet.name) for table, _ in usable], 30)
+        raise Ambiguous(f"the sheets {names} all hold invoices. Pass --sheet NAME.")
+    return usable[0]
+
+
+def _recall(sheet: Sheet, known: Mapping[str, Choices]) -> Choices:
+    prints = map(fingerprint, sheet.rows[:HEAD_ROWS] if known else [])
+    return next((known[layout] for layout in prints if layout in known), Choices())
+
+
+def missing(table: Table, what: str, flag: str) -> Ambiguous:
+    """The refusal of a table that lacks a column."""
+    return Ambiguous(
+        f"no column of row {table.header + 1} gives {what}. Pass {flag}. The headers are {table.headers()}."
+    )
+
+
+def _require_columns(table: Table) -> None:
+    needs = {"id": ("the invoice number", ("id",)), "total": ("the amount", AMOUNTS)}
+    lacking = {name: what for name, (what, fields) in needs.items() if not table.has(*fields)}
+    if lacking:
+        flags = " ".join(f'--column "{name}=HEADER"' for name in lacking)
+        raise missing(table, " or ".join(lacking.values()), flags)
+
+
+def require_due_dates(table: Table, choices: Choices) -> None:
+    if table.has("due") or (table.has("issued") and (table.has("terms") or choices.terms is not None)):
+        return
+    if table.has("issued"):
+        flag = f'--terms DAYS to count it from {quoted(table.title("issued").text)}, or --column "due=HEADER"'
+    else:
+        flag = '--column "due=HEADER", or --column "issued=HEADER" with --terms DAYS'
+    raise missing(table, "the due date", flag)
+
+
+def refuse_unread_payments(table: Table) -> None:
+    """Passing over a column that records payments would chase a client who has paid."""
+    for index in table.unused():
+        label, header = table.label(index), fold(table.titles[index].text)
+        meaning = None
+        if not table.has("status", "balance", "paid", "posting") and any(
+            status_of(str(value)) in ("paid", "void") for value in set(table.values(index))
+        ):
+            meaning = "status"
+        elif PAYMENT_HEADER.search(header) and not table.has("balance", "owed", "posting"):
+            meaning = _payment_field(table, index, header)
+        if meaning:
+            also = "".join(f' --column "paid={table.label(i)}"' for i in table.columns.get("paid", ()))
+            raise Ambiguous(
+                f"the column {quoted(label)} may show what has been paid. If so, pass "
+                f'--column "{meaning}={label}"{also if meaning == "paid" else ""}; '
+                f'if not, --column "ignore={label}".'
+            )
+
+
+def _payment_field(table: Table, index: int, header: str) -> str | None:
+    if any(word in header.split() for word in ("id", "ref", "reference", "no", "number", "method", "days")):
+        return None
+    values = [
+        value for value in set(table.values(index)) if any(digit in str(value) for digit in "123456789")
+    ]
+    if any(map(is_amount, values)):
+        return "balance" if "balance" in header or "outstanding" in header else "paid"
+    says_paid = "paid" in header or "received" in header
+    return (
+        "paid_on"
+        if says_paid and not table.has("paid_on", "status", "paid") and any(map(readings, values))
+        else None
+    )

@@ -1,0 +1,145 @@
+"""What an invoice file says, once it has been read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from surefoot.apps.chase.money import Money
+from surefoot.apps.chase.text import distinct_addresses, fold, id_key, name_key
+
+
+@dataclass(frozen=True, slots=True)
+class Invoice:
+    """An issued invoice with something left to pay."""
+
+    id: str
+    client: str
+    email: str
+    balance: Money
+    due: date
+    issued: date | None
+    note: str
+    row: int
+
+    def days_overdue(self, as_of: date) -> int:
+        return max((as_of - self.due).days, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Paid:
+    """An invoice with nothing left to pay."""
+
+    id: str
+    client: str
+    email: str
+    total: Money | None
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A row that is not an invoice to chase. With `problem`, it may be one that could not be read."""
+
+    row: int
+    label: str
+    reason: str
+    problem: bool = False
+    client: str = ""
+
+    def __str__(self) -> str:
+        return f"Row {self.row}{f' ({self.label})' if self.label else ''}: {self.reason}"
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """What the owner has settled about a layout. Each field is a flag of the command."""
+
+    date_order: str | None = None
+    decimal: str | None = None
+    terms: int | None = None
+    currency: str | None = None
+    sheet: str | None = None
+    column: dict[str, str] = field(default_factory=dict)  # By header, the field that it holds.
+    status: dict[str, str] = field(default_factory=dict)  # By word, what it means.
+
+    def settled(self) -> dict[str, Any]:
+        """The fields that are set, as JSON values."""
+        return {name: value for name in self.__slots__ if (value := getattr(self, name)) not in (None, {})}
+
+    def over(self, earlier: "Choices") -> "Choices":
+        """These choices, and the earlier ones that they do not replace."""
+        kept = {header: name for header, name in earlier.column.items() if name not in self.column.values()}
+        ignored = {header: name for header, name in earlier.column.items() if name == "ignore"}
+        merged = {"column": kept | ignored | self.column, "status": earlier.status | self.status}
+        return Choices(**earlier.settled() | self.settled() | merged)
+
+    def flags(self) -> str:
+        """The choices as they would be typed."""
+        single = [
+            f"--{name.replace('_', '-')} {value}"
+            for name, value in self.settled().items()
+            if not isinstance(value, dict)
+        ]
+        columns = [f'--column "{name}={header}"' for header, name in self.column.items()]
+        words = [f'--status "{word}={meaning}"' for word, meaning in self.status.items()]
+        return " ".join(single + columns + words)
+
+
+@dataclass
+class Book:
+    """Every row of a file, as an invoice, a credit or a skipped row."""
+
+    layout: str = ""
+    choices: Choices = field(default_factory=Choices)
+    understood: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    unpaid: list[Invoice] = field(default_factory=list)
+    paid: list[Paid] = field(default_factory=list)
+    credits: dict[str, list[Money]] = field(default_factory=dict)  # By `name_key`.
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def overdue(self, as_of: date) -> list[Invoice]:
+        """The overdue invoices, oldest first."""
+        return sorted((invoice for invoice in self.unpaid if invoice.due < as_of), key=lambda i: i.due)
+
+    @cached_property
+    def clients(self) -> dict[str, list[Invoice | Paid]]:
+        """Each client's invoices, by `name_key`."""
+        found: dict[str, list[Invoice | Paid]] = {}
+        for invoices in (self.unpaid, self.paid):
+            for invoice in invoices:
+                found.setdefault(name_key(invoice.client), []).append(invoice)
+        return found
+
+    @cached_property
+    def addresses(self) -> dict[str, list[str]]:
+        """The addresses on each client's rows."""
+        return {key: distinct_addresses(i.email for i in invoices) for key, invoices in self.clients.items()}
+
+    def named(self, name: str) -> list[str]:
+        """The clients that a name can mean: its exact match, else those that have all its words."""
+        if name_key(name) in self.clients:
+            return [name_key(name)]
+        words = set(fold(name).split())
+        return [key for key in self.clients if words and words <= set(key.split())]
+
+    def numbered(self, invoice_id: str) -> list[Invoice | Paid]:
+        """The invoices with this number."""
+        wanted = {
+            id_key(text.strip()) for text in (invoice_id, invoice_id.casefold().removeprefix("invoice"))
+        }
+        return [invoice for invoice in self._all() if invoice.id and id_key(invoice.id) in wanted]
+
+    def find(self, text: str) -> list[str]:
+        """The clients that a name, an invoice number or an address can mean."""
+        if name_key(text) in self.clients:
+            return [name_key(text)]
+        if "@" in text:
+            invoices = [invoice for invoice in self._all() if invoice.email.casefold() == text.casefold()]
+        else:
+            invoices = self.numbered(text)
+        return list(dict.fromkeys(name_key(invoice.client) for invoice in invoices)) or self.named(text)
+
+    def _all(self) -> Iterable[Invoice | Paid]:
+        return (invoice for invoices in self.clients.values() for invoice in invoices)

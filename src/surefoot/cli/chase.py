@@ -1,0 +1,140 @@
+"""`surefoot chase`."""
+
+import functools
+import os
+import time
+from collections.abc import Mapping
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from surefoot.cli import examples
+from surefoot.cli.chase_flags import LAYOUT_FLAGS, chase_flags
+from surefoot.cli.options import Settings, print_json, settings_options
+from surefoot.cli.session import Setup, run_command
+from surefoot.core.run import Run
+from surefoot.runtime.store import default_home
+
+if TYPE_CHECKING:
+    from surefoot.apps.chase import Desk
+
+
+@click.command(
+    "chase",
+    epilog=examples(
+        "surefoot chase invoices.csv",
+        "surefoot chase invoices.xlsx --list",
+        'surefoot chase invoices.csv --question "Only chase Maria"',
+        'surefoot chase --hold "Maria Santos" --until 2027-01-31',
+    ),
+)
+@click.argument("file", required=False, type=click.Path())
+@chase_flags
+@settings_options
+def command(settings: Settings, file: str | None, **flags: Any) -> None:
+    """Write reminders for the overdue invoices in FILE (CSV or Excel). Each needs your yes."""
+    keeps_house = flags["setup"] or flags["hold"] or flags["release"]
+    if flags["until"] and not flags["hold"]:
+        raise click.UsageError("--until is the last day of a hold, so it needs --hold.")
+    if keeps_house and flags["dry_run"]:
+        raise click.UsageError(
+            "--dry-run records nothing, so it cannot go with --setup, --hold or --release."
+        )
+    if keeps_house:
+        _keep_house(flags, _open(_options(file, flags)) if file else None)
+    elif not file:
+        raise click.UsageError("Name an invoice file, or pass --setup, --hold or --release.")
+    if file and flags["only_list"]:
+        _list(_open(_options(file, flags)), settings.as_json)
+    elif file and not keeps_house:
+        from surefoot.apps.chase import GOAL
+
+        question = flags["question"] or GOAL
+        run_command("chase", question, _options(file, flags) | {"question": question}, settings)
+
+
+def _options(file: str, flags: Mapping[str, Any]) -> dict[str, Any]:
+    from surefoot.terminal import prompts
+
+    paths = {"file": file, "contacts": flags["contacts"], "outbox": flags["outbox"]}
+    return {
+        **{name: os.path.abspath(os.path.expanduser(path)) for name, path in paths.items() if path},
+        "as_of": flags["as_of"] and flags["as_of"].date().isoformat(),
+        "choices": {name: flags[name] for name in LAYOUT_FLAGS},
+        "forget": flags["forget"],
+        "dry_run": flags["dry_run"],
+        "gap_days": flags["gap_days"],
+        "again_before": time.time() if flags["again"] else 0.0,
+        "draft_first": not prompts.interactive(),
+    }
+
+
+def _open(options: Mapping[str, Any]) -> "Desk":
+    from surefoot.apps.chase import Desk, Job
+    from surefoot.apps.chase.records import Choices
+
+    fields = {name: value for name, value in options.items() if name != "question"}
+    fields["as_of"] = date.fromisoformat(options["as_of"]) if options.get("as_of") else None
+    fields["choices"] = Choices(**options.get("choices", {}))
+    return Desk(Job(**fields), default_home().absolute())
+
+
+def _keep_house(flags: Mapping[str, Any], desk: "Desk | None") -> None:
+    from surefoot.apps.chase.holds import change_holds
+    from surefoot.terminal import chase_setup
+
+    if flags["setup"]:
+        chase_setup.set_up(default_home())
+    if flags["hold"] or flags["release"]:
+        until = flags["until"] and flags["until"].date()
+        holds = change_holds(default_home(), flags["hold"], until, flags["release"], desk and desk.book)
+        chase_setup.show_holds(holds)
+
+
+def _list(desk: "Desk", as_json: bool) -> None:
+    from surefoot.terminal import chase_list
+
+    if not as_json:
+        chase_list.show_book(desk)
+        return
+    chase_list.show_beside_json(desk)
+    overdue = [
+        {
+            "id": invoice.id,
+            "client": invoice.client,
+            "email": desk.email_of(invoice),
+            "balance": str(invoice.balance.amount),
+            "currency": invoice.balance.code,
+            "due": invoice.due.isoformat(),
+            "days_overdue": invoice.days_overdue(desk.as_of),
+        }
+        for invoice in desk.book.overdue(desk.as_of)
+    ]
+    print_json({"as_of": desk.as_of.isoformat(), "overdue": overdue})
+
+
+def build(options: Mapping[str, Any]) -> Setup:
+    """The agent for these options. `{"file": PATH}` is enough."""
+    from surefoot.apps.chase import INSTRUCTIONS, chase_tools
+    from surefoot.apps.chase.scope import understand
+    from surefoot.terminal import chase as screen
+    from surefoot.terminal import prompts
+
+    desk = _open(options)
+    screen.show_notes(desk)
+    if scope := understand(options.get("question", ""), desk.book):
+        desk.require_currency(will_ask_addresses=prompts.interactive())
+        if prompts.interactive():
+            screen.ask_addresses(desk, scope)
+    return Setup(
+        {"tools": chase_tools(desk), "instructions": INSTRUCTIONS, "require": ["list_invoices"]},
+        dialogues={"send_email": functools.partial(screen.review, desk)},
+    )
+
+
+def report(run: Run) -> None:
+    """The table of what was sent, declined and skipped."""
+    from surefoot.terminal.chase import show_outcomes
+
+    show_outcomes(run)
