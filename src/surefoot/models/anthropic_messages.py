@@ -2,9 +2,10 @@
 
 import re
 from contextlib import AbstractAsyncContextManager
+from itertools import groupby
 from typing import Any
 
-from surefoot.core.messages import Assistant, Request, Result, StopReason, Usage
+from surefoot.core.messages import Assistant, Message, Request, Result, StopReason, Usage
 from surefoot.models.base import DEFAULT_WINDOW, Backend, Emit
 from surefoot.models.model import Model
 from surefoot.models.wire.failures import BadStream, ServerError
@@ -162,19 +163,16 @@ def _can_go_back(block: dict[str, Any]) -> bool:
 
 def _messages(request: Request, history: History) -> list[dict[str, Any]]:
     """Results share one user message, ahead of any text, as the API demands."""
-    messages: list[dict[str, Any]] = []
-    for message in request.messages:
-        if isinstance(message, Assistant):
-            role, blocks = "assistant", _assistant(message, history)
-        elif isinstance(message, Result):
-            role, blocks = "user", [_result(message, history)]
-        else:
-            role, blocks = "user", [{"type": "text", "text": message.text}]
-        if messages and messages[-1]["role"] == role:
-            messages[-1]["content"] += blocks
-        elif blocks:
-            messages.append({"role": role, "content": blocks})
-    return messages
+    runs = groupby(history.converted(request, _blocks), key=lambda converted: converted[0])
+    return [{"role": role, "content": [block for _, blocks in run for block in blocks]} for role, run in runs]
+
+
+def _blocks(message: Message, history: History) -> tuple[str, list[dict[str, Any]]]:
+    if isinstance(message, Assistant):
+        return "assistant", _assistant(message, history)
+    if isinstance(message, Result):
+        return "user", [_result(message, history)]
+    return "user", [{"type": "text", "text": message.text}]
 
 
 def _assistant(turn: Assistant, history: History) -> list[dict[str, Any]]:

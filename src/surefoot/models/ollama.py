@@ -10,7 +10,7 @@ import httpx2
 
 from surefoot.core.errors import ModelError
 from surefoot.core.events import Event, Notice, TextDelta
-from surefoot.core.messages import Assistant, Reply, Request, Result, Usage
+from surefoot.core.messages import Assistant, Message, Reply, Request, Result, Usage
 from surefoot.models.base import Backend, Emit
 from surefoot.models.model import Model
 from surefoot.models.wire.backend import HttpBackend
@@ -129,7 +129,8 @@ class OllamaBackend(HttpBackend):
         return error.mentions("does not support thinking") and self._top_level.pop("think", None) is not None
 
     def body(self, request: Request, history: History) -> dict[str, Any]:
-        body = self.chat(_messages(request, history), self.model.max_output_tokens)
+        system = {"role": "system", "content": request.system}
+        body = self.chat([system, *history.converted(request, _message)], self.model.max_output_tokens)
         if schema := answer_schema(request):
             body["format"] = schema
         elif request.tools and request.purpose != "answer":  # There is no `tool_choice` to forbid a call.
@@ -199,20 +200,16 @@ def _context(shown: dict[str, Any], chosen: int | None) -> int:
         return chosen or DEFAULT_CONTEXT
 
 
-def _messages(request: Request, history: History) -> list[dict[str, Any]]:
-    messages: list[dict[str, Any]] = [{"role": "system", "content": request.system}]
-    for message in request.messages:
-        if isinstance(message, Assistant):
-            messages.append(_assistant(message, history))
-        elif isinstance(message, Result):
-            called = {
-                "tool_name": history.names.sent(message.call.name),
-                "tool_call_id": history.id(message.call),
-            }
-            messages.append({"role": "tool", **called, "content": result_text(message)})
-        else:
-            messages.append({"role": "user", "content": message.text})
-    return messages
+def _message(message: Message, history: History) -> dict[str, Any]:
+    if isinstance(message, Assistant):
+        return _assistant(message, history)
+    if isinstance(message, Result):
+        called = {
+            "tool_name": history.names.sent(message.call.name),
+            "tool_call_id": history.id(message.call),
+        }
+        return {"role": "tool", **called, "content": result_text(message)}
+    return {"role": "user", "content": message.text}
 
 
 def _assistant(turn: Assistant, history: History) -> dict[str, Any]:

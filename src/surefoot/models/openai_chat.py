@@ -5,7 +5,7 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from surefoot.core.messages import Assistant, Reply, Request, Result, StopReason, Usage
+from surefoot.core.messages import Assistant, Message, Reply, Request, Result, StopReason, Usage
 from surefoot.models.base import Backend, Emit
 from surefoot.models.model import Model
 from surefoot.models.wire.backend import HttpBackend
@@ -150,7 +150,10 @@ class ChatBackend(HttpBackend):
     def body(self, request: Request, history: History) -> dict[str, Any]:
         body: dict[str, Any] = {
             "model": self.model.id,
-            "messages": _messages(request, history),
+            "messages": [
+                {"role": "system", "content": request.system},
+                *history.converted(request, _message),
+            ],
             "stream": True,
             "stream_options": {"include_usage": True},
         }
@@ -188,17 +191,12 @@ class ChatBackend(HttpBackend):
         return replace(reply, usage=Usage(len(json.dumps(body)) // 4, -(-written // 4)))
 
 
-def _messages(request: Request, history: History) -> list[dict[str, Any]]:
-    messages: list[dict[str, Any]] = [{"role": "system", "content": request.system}]
-    for message in request.messages:
-        if isinstance(message, Result):
-            call_id = history.id(message.call)
-            messages.append({"role": "tool", "tool_call_id": call_id, "content": result_text(message)})
-        elif isinstance(message, Assistant):
-            messages.append(_assistant(message, history))
-        else:
-            messages.append({"role": "user", "content": message.text})
-    return messages
+def _message(message: Message, history: History) -> dict[str, Any]:
+    if isinstance(message, Assistant):
+        return _assistant(message, history)
+    if isinstance(message, Result):
+        return {"role": "tool", "tool_call_id": history.id(message.call), "content": result_text(message)}
+    return {"role": "user", "content": message.text}
 
 
 def _assistant(turn: Assistant, history: History) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from typing import Any
 
-from surefoot.core.messages import Assistant, Reply, Request, Result
+from surefoot.core.messages import Assistant, Message, Reply, Request, Result
 from surefoot.models.base import Backend, Emit
 from surefoot.models.model import Model
 from surefoot.models.wire.failures import ServerError
@@ -97,7 +97,7 @@ class ResponsesBackend(VendorBackend):
     def body(self, request: Request, history: History) -> dict[str, Any]:
         body: dict[str, Any] = {
             "instructions": request.system,
-            "input": _input(request, history),
+            "input": [item for items in history.converted(request, _items) for item in items],
             "store": False,
             "prompt_cache_key": hashlib.sha256(request.run_id.encode()).hexdigest()[:32],
         }
@@ -132,17 +132,18 @@ def _text(message: dict[str, Any]) -> str:
     return "".join(part.get("text") or part.get("refusal") or "" for part in message["content"])
 
 
-def _input(request: Request, history: History) -> list[dict[str, Any]]:
-    items: list[dict[str, Any]] = []
-    for message in request.messages:
-        if isinstance(message, Assistant):
-            items += _assistant(message, history)
-        elif isinstance(message, Result):
-            call_id = history.id(message.call)
-            items.append({"type": "function_call_output", "call_id": call_id, "output": result_text(message)})
-        else:
-            items.append({"role": "user", "content": message.text})
-    return items
+def _items(message: Message, history: History) -> list[dict[str, Any]]:
+    if isinstance(message, Assistant):
+        return _assistant(message, history)
+    if isinstance(message, Result):
+        return [
+            {
+                "type": "function_call_output",
+                "call_id": history.id(message.call),
+                "output": result_text(message),
+            }
+        ]
+    return [{"role": "user", "content": message.text}]
 
 
 def _assistant(turn: Assistant, history: History) -> list[dict[str, Any]]:

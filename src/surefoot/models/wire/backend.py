@@ -1,13 +1,13 @@
 """The part of a backend that is the same for every HTTP API: one request, its limits and its failures."""
 
 import asyncio
-import json
 from abc import abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, suppress
 from typing import Any
 
 import httpx2
+from pydantic_core import to_json
 
 from surefoot.core.errors import InputError
 from surefoot.core.messages import Reply, Request, Usage
@@ -28,8 +28,6 @@ LOOKUP_SECONDS = 3.0
 ERROR_BYTES = 64_000
 
 Sending = AbstractAsyncContextManager[httpx2.Response]
-
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class HttpBackend(Backend):
@@ -60,6 +58,7 @@ class HttpBackend(Backend):
             self.if_down.format(setting=endpoint.url_setting),
             self.if_no_model.format(model=model.id),
         )
+        self._history: History | None = None
         self._client: httpx2.AsyncClient | None = None
 
     @abstractmethod
@@ -93,9 +92,11 @@ class HttpBackend(Backend):
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
         while True:
-            history = History(request, self.origin if self.replays else None)
+            origin = self.origin if self.replays else None
+            if not (self._history and self._history.is_extended_by(request, origin)):
+                self._history = History(request, origin)
             try:
-                return await self.exchange(self.body(request, history), history.names, emit)
+                return await self.exchange(self.body(request, self._history), self._history.names, emit)
             except ServerError as error:
                 if not self.adapt(error):
                     self.window = self.window and (error.window or self.window)
@@ -149,7 +150,7 @@ class HttpBackend(Backend):
             "POST" if body else "GET",
             url,
             headers=headers | self.extra_headers,
-            content=_encode(body).encode() if body else None,
+            content=to_json(body) if body else None,
             extensions={"timeout": self.timeout.as_dict()},
         )
         async with aclosing(await self.client.send(request, stream=True)) as response:

@@ -1,13 +1,16 @@
 """A request's history as one provider may see it."""
 
+from collections.abc import Callable
 from typing import Any
 
-from surefoot.core.messages import Assistant, Request, Result, ToolCall, ToolSpec, User
+from surefoot.core.messages import Assistant, Message, Request, Result, ToolCall, ToolSpec, User
 from surefoot.models.wire.names import ToolNames
 
 
 class History:
     """Hands a provider its own opaque parts and call ids back, and withholds those of any other.
+
+    It lasts as long as each request extends the one before, so that a step converts only its new messages.
 
     Args:
         origin: Whose opaque parts go back, or None for nobody's.
@@ -18,6 +21,19 @@ class History:
         self._origin = origin
         self._ids: dict[str, str] = {}
         self._taken: set[str] = set()
+        self._tools = request.tools
+        self._messages: tuple[Message, ...] = ()
+        self._converted: list[Any] = []
+
+    def is_extended_by(self, request: Request, origin: str | None) -> bool:
+        start = tuple(request.messages[: len(self._messages)])
+        return (origin, request.tools, start) == (self._origin, self._tools, self._messages)
+
+    def converted(self, request: Request, convert: Callable[[Message, "History"], Any]) -> list[Any]:
+        """Each message in the provider's format. They are kept, so they must not be changed."""
+        self._converted += [convert(message, self) for message in request.messages[len(self._messages) :]]
+        self._messages = tuple(request.messages)
+        return self._converted
 
     def opaque(self, turn: Assistant) -> Any:
         """The provider's own record of a turn. Such a turn keeps its call ids, unless they are repeats."""
