@@ -1,0 +1,44 @@
+"""Verdicts as Markdown, for a pull request."""
+
+import re
+from urllib.parse import quote
+
+from surefoot.apps.vet.sheet import HEADINGS, Sheet, chart_of, row_of
+
+_BAR_WIDTH = 40
+
+
+def as_markdown(sheets: list[Sheet], explanations: dict[str, str]) -> str:
+    """`explanations` are the model's, by target."""
+    sections = [_section(sheet, explanations.get(sheet["target"], "")) for sheet in sheets]
+    if len(sheets) > 1:
+        rows = [HEADINGS, ("---",) * len(HEADINGS), *(tuple(map(_text, row_of(sheet))) for sheet in sheets)]
+        sections.insert(0, "\n".join(f"| {' | '.join(row)} |" for row in rows))
+    return "\n\n".join(sections)
+
+
+def _section(sheet: Sheet, explanation: str) -> str:
+    facts = [f"- **{each['topic']}:** {_link(each['text'], each['url'])}" for each in sheet["evidence"]]
+    facts += [f"- **Flag:** {_text(flag)}" for flag in sheet["flags"]]
+    facts += [f"- **Unknown ({source}):** {_text(why)}" for source, why in sheet["unknown"].items()]
+    chart = [f"{month} {count:>5} {bar}".rstrip() for month, count, bar in chart_of(sheet, _BAR_WIDTH)]
+    blocks = [
+        f"### {_link(sheet['name'], sheet['url'])}: {sheet['level']}",
+        f"{_text(sheet['reason'])} As of {sheet['as_of']}; confidence: {sheet['confidence']}.",
+        f"> {_text(explanation)}" if explanation else "",
+        "\n".join(facts),
+        "\n".join(["Commits by people, without merges:", "", "```text", *chart, "```"]) if chart else "",
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _link(text: str, url: str) -> str:
+    if not url.startswith(("https://", "http://")):
+        return _text(text)
+    return f"[{_text(text)}]({quote(url, safe=':/?=&%#@+')})"
+
+
+def _text(text: str) -> str:
+    """Someone else's words, which must not become markup or notify anyone."""
+    escaped = re.sub(r"[\\`*_\[\]<>|#~&$]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"(?<!\w)@(?=\w)", "@&#8203;", escaped)

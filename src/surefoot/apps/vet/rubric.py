@@ -1,0 +1,108 @@
+"""The level, computed from the facts. The first rule that matches wins."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from surefoot.apps.vet.facts import QUARTER, YEAR, Activity, Facts, Tracker
+from surefoot.apps.vet.versions import is_mature
+
+STEADY_COMMITS = 12
+STEADY_MONTHS = 4
+FEW_OPEN_ITEMS = 5
+ENOUGH_OUTSIDERS = 5
+
+
+class Level(StrEnum):
+    """From worst to best."""
+
+    CANNOT_ASSESS = "Cannot assess"
+    DISCONTINUED = "Discontinued"
+    ABANDONED = "Likely abandoned"
+    AT_RISK = "At risk"
+    TOO_NEW = "Too new"
+    STABLE = "Quiet but stable"
+    SLOW = "Maintained, slowly"
+    WELL = "Well maintained"
+
+    @property
+    def rank(self) -> int:
+        return list(Level).index(self)
+
+    @property
+    def is_grade(self) -> bool:
+        return self not in (Level.CANNOT_ASSESS, Level.TOO_NEW)
+
+    def passes(self, threshold: "Level") -> bool:
+        return self.is_grade and self.rank >= threshold.rank
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A level, the rule that gave it as a sentence, and the facts behind it."""
+
+    level: Level
+    reason: str
+    facts: Facts
+
+    @property
+    def confidence(self) -> str:
+        if self.level is Level.CANNOT_ASSESS:
+            return "none"
+        return ("high", "medium", "low")[min(len(self.facts.unknown), 2)]
+
+
+def judge(facts: Facts) -> Verdict:
+    activity = facts.activity
+    if facts.obstacle:
+        return Verdict(Level.CANNOT_ASSESS, facts.obstacle, facts)
+    if facts.discontinued:
+        return Verdict(Level.DISCONTINUED, facts.discontinued, facts)
+    assert activity is not None
+    if activity.whole and (facts.as_of - activity.first).days < QUARTER:
+        return Verdict(Level.TOO_NEW, f"Its first commit, on {activity.first}, is under 90 days old.", facts)
+    level, reason = _grade(facts, activity)
+    lower = {Level.WELL: Level.SLOW, Level.SLOW: Level.AT_RISK}.get(level)
+    if lower and facts.tracker and _ignores_outsiders(facts.tracker):
+        level, reason = lower, "It has recent commits, but under half of outsiders got a reply or a merge."
+    return Verdict(level, reason, facts)
+
+
+def _grade(facts: Facts, activity: Activity) -> tuple[Level, str]:
+    def committed(days: int) -> bool:
+        return facts.days_since_commit is not None and facts.days_since_commit <= days
+
+    def released(days: int) -> bool:
+        return facts.days_since_release is not None and facts.days_since_release <= days
+
+    # With no release, or none that could be read, the conditions on releases are skipped.
+    skipped = facts.release is None
+    if committed(QUARTER) and _is_steady(activity) and (skipped or released(YEAR)):
+        release = "" if skipped else " and a release within a year"
+        return Level.WELL, f"It has recent, steady commits{release}."
+    if committed(YEAR) and (skipped or released(2 * YEAR)):
+        if not committed(QUARTER):
+            return Level.SLOW, "It has commits within a year, but none in the last 90 days."
+        if not _is_steady(activity):
+            return Level.SLOW, "It has a recent commit, but few or irregular ones over the year."
+        return Level.SLOW, "It has steady commits, but no release within a year."
+    if facts.release and is_mature(facts.release.name) and facts.tracker and _is_calm(facts.tracker):
+        return Level.STABLE, "It rarely changes, but it is a mature version and nobody is left waiting."
+    if committed(YEAR):
+        return Level.AT_RISK, "It has commits within a year, but no release for over two years."
+    if committed(2 * YEAR) or released(2 * YEAR):
+        return Level.AT_RISK, "It has had no commit by a person for over a year."
+    release = "" if "releases" in facts.unknown else " and no release"
+    return Level.ABANDONED, f"It has had no commit by a person{release} for over two years."
+
+
+def _is_steady(activity: Activity) -> bool:
+    # Months that were not read are unknown, not empty.
+    return activity.count >= STEADY_COMMITS and (len(activity.by_month) >= STEADY_MONTHS or activity.capped)
+
+
+def _is_calm(tracker: Tracker) -> bool:
+    return tracker.open_items <= FEW_OPEN_ITEMS and not tracker.long_ignored
+
+
+def _ignores_outsiders(tracker: Tracker) -> bool:
+    return tracker.outsiders >= ENOUGH_OUTSIDERS and 2 * tracker.unanswered > tracker.outsiders

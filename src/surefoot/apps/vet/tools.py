@@ -1,0 +1,143 @@
+"""The four tools. Their results are short sentences, with every figure ready to quote."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from surefoot import Call, Context, Due, Run, Tool, ToolError
+from surefoot.apps.vet import docs
+from surefoot.apps.vet.claims import contradiction
+from surefoot.apps.vet.facts import Facts, Unavailable
+from surefoot.apps.vet.rubric import Level, Verdict
+from surefoot.apps.vet.scope import Scope
+from surefoot.apps.vet.sheet import (
+    Evidence,
+    Sheet,
+    commit_evidence,
+    issue_evidence,
+    release_evidence,
+    sheet_of,
+)
+from surefoot.apps.vet.targets import Target
+
+REQUIRED = ("recent_commits", "open_issues", "latest_release")
+
+_DESCRIPTIONS = {
+    "recent_commits": "Get the date of a repository's last commit, its commits in the last year, "
+    "and the verdict on how well it is maintained.",
+    "open_issues": "Get the number of open issues, and how often and how fast maintainers reply to them.",
+    "latest_release": "Get the name and date of the newest release or tag.",
+    "project_docs": "Search the README, changelog and docs. Use it for any other question: what it "
+    "supports or requires, installation, usage, licence, what changed, contributing, security.",
+}
+_QUERY = {"type": "string", "description": "The words to look for."}
+_STATE = "verdict:"
+_PASSAGES = 3
+_TIMEOUT_SECONDS = 330  # A first clone can take as long as git is given.
+
+
+class VetTools:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def tools(self) -> list[Tool]:
+        repo = self._scope.parameter()
+        shared = {"repo": repo} if repo else {}
+        return [
+            *(self._tool(name, shared, partial(self._due, name)) for name in REQUIRED),
+            self._tool("project_docs", {**shared, "query": _QUERY}, None),
+        ]
+
+    def _tool(self, name: str, properties: dict[str, Any], due: Callable[[Run], Due | None] | None) -> Tool:
+        schema = {"properties": properties, "required": list(properties), "additionalProperties": False}
+        function = getattr(self, name)
+        return Tool(
+            name, _DESCRIPTIONS[name], schema, function, effect="read", timeout=_TIMEOUT_SECONDS, due=due
+        )
+
+    def recent_commits(self, context: Context, repo: str | None = None) -> str:
+        verdict = self._verdict(context, repo)
+        facts = verdict.facts
+        found = _sentences(commit_evidence(facts), facts, "commits", "older commits")
+        return " ".join(
+            [found, *facts.flags, f'The verdict on {facts.name} is "{verdict.level}".', verdict.reason]
+        )
+
+    def open_issues(self, context: Context, repo: str | None = None) -> str:
+        facts = self._verdict(context, repo).facts
+        return _sentences(issue_evidence(facts), facts, "issues")
+
+    def latest_release(self, context: Context, repo: str | None = None) -> str:
+        facts = self._verdict(context, repo).facts
+        return _sentences(release_evidence(facts), facts, "releases")
+
+    def project_docs(self, context: Context, query: str, repo: str | None = None) -> str:
+        target = self._scope.resolve(repo, context.messages)
+        try:
+            documents = self._scope.vetter(context.messages).documents(target, query)
+        except Unavailable as error:
+            raise ToolError(str(error)) from error
+        passages = docs.search(documents, query, _PASSAGES, name=target.text)
+        if not passages:
+            searched = ", ".join(document.path for document in documents[:6]) or "none was found"
+            raise ToolError(f'The project\'s documents ({searched}) say nothing about "{query}".')
+        return "\n".join(map(_quoted, passages))
+
+    def _verdict(self, context: Context, repo: str | None) -> Verdict:
+        target = self._scope.resolve(repo, context.messages)
+        verdict = self._scope.vetter(context.messages).verdict(target)
+        context.state[_STATE + target.text] = sheet_of(verdict)
+        if verdict.level is Level.CANNOT_ASSESS:
+            raise ToolError(verdict.reason)
+        return verdict
+
+    def _due(self, name: str, run: Run) -> Due | None:
+        for target in self._scope.to_judge(run.messages):
+            calls = [
+                call for call in run.turn_calls if call.name in REQUIRED and self._about(call, run) == target
+            ]
+            # After a miss the other two would only say the same.
+            if not any(call.name == name or call.outcome == "miss" for call in calls):
+                arguments = {"repo": target.text} if self._scope.parameter() else {}
+                return Due(f"Call {name} for {target.text} before you answer.", arguments, now=True)
+        return None
+
+    def _about(self, call: Call, run: Run) -> Target | None:
+        try:
+            return (
+                None
+                if call.outcome == "invalid"
+                else self._scope.resolve(call.arguments.get("repo"), run.messages)
+            )
+        except ToolError:
+            return None
+
+
+def _quoted(passage: docs.Passage) -> str:
+    heading = f", under {passage.heading}" if passage.heading else ""
+    return f'{passage.document.path}, line {passage.line}{heading}: "{passage.text}"'
+
+
+def _sentences(evidence: list[Evidence], facts: Facts, *sources: str) -> str:
+    known = [f"{each['topic']}: {each['text']}." for each in evidence]
+    unknown = [
+        f"The {source} are unknown. {facts.unknown[source]}" for source in sources if source in facts.unknown
+    ]
+    return " ".join(known + unknown) or f"The {sources[0]} are unknown."
+
+
+def sheets_of(run: Run) -> list[Sheet]:
+    """The verdicts that the run's tools have given."""
+    return [value for key, value in run.state.items() if key.startswith(_STATE)]
+
+
+def check_levels(answer: str, run: Run) -> str | None:
+    """For `check_answer`: an answer may not contradict a level that the tools computed."""
+    sheets = sheets_of(run) if any(call.name in REQUIRED for call in run.turn_calls) else []
+    words = sheets and contradiction(answer, run.messages[-1], [Level(sheet["level"]) for sheet in sheets])
+    if not words:
+        return None
+    verdicts = " ".join(
+        f'The verdict on {each["name"]} is "{each["level"]}". {each["reason"]}' for each in sheets
+    )
+    return f'{verdicts} Your answer says "{words}", which contradicts that. Write it again to agree.'
