@@ -78,7 +78,7 @@ def test_what_cannot_be_calculated_is_a_miss_that_names_the_cause(expression, ca
 PIECES = "1 0 .5 99999 ** * / // % + - ( ) , < 3pm 12:30 2026-01-31 days hours month round min sqrt log today"
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES.split(" ")), max_size=7))
 def test_any_expression_gives_a_value_or_a_miss(pieces):
     with contextlib.suppress(ToolError):

@@ -1,3 +1,4 @@
+import os
 import unicodedata
 
 import pytest
@@ -104,7 +105,13 @@ def test_notes_that_cannot_be_searched_are_refused_at_once(folder):
         notes_tool(folder / "missing")
     with pytest.raises(InputError, match="not a text file"):
         notes_tool(write(folder, "scan.pdf", b"%PDF-1.7"))
-    with write(folder, "huge.txt", "word " * 2000).open("ab") as file:
-        file.truncate(200_000_000)
+    for number in range(6):
+        os.truncate(write(folder, f"{number}.txt", "word " * 2000), 19_000_000)
     with pytest.raises(InputError, match="100 MB"):
         notes_tool(folder)
+
+
+def test_one_huge_file_is_named_and_does_not_hide_the_others(folder):
+    os.truncate(write(folder, "server.log", "word " * 2000), 200_000_000)
+    write(folder, "a.txt", "A word.")
+    assert notes_tool(folder)("word") == "a.txt:1\nA word.\n\nserver.log is too big to search."

@@ -3,7 +3,6 @@
 import functools
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -56,9 +55,38 @@ def build(options: Mapping[str, Any]) -> Setup:
     from surefoot.apps.ask.agent import ask_options
     from surefoot.apps.ask.toolfiles import load_tools
 
+    repos = _repos() if options["repos"] else Setup({})
+    invoices = _invoices(options["invoices"]) if options["invoices"] else Setup({})
     tools = [tool for path in options["tools"] for tool in load_tools(path)]
-    return Setup(ask_options(options["notes"], tools, options.get("plan", False)) | {"mcp": options["mcp"]})
+    tools += [tool for part in (repos, invoices) for tool in part.agent.get("tools", ())]
+    agent = ask_options(options["notes"], tools, options.get("plan", False), has_servers=bool(options["mcp"]))
+    instructions = [part.get("instructions") for part in (agent, repos.agent, invoices.agent)]
+    agent |= {
+        "instructions": " ".join(filter(None, instructions)),
+        "check_answer": repos.agent.get("check_answer"),
+        "mcp": options["mcp"],
+    }
+    return Setup(agent, dialogues=invoices.dialogues)
+
+
+def _repos() -> Setup:
+    from surefoot.apps.vet.agent import REPO_INSTRUCTIONS, repo_tools
+    from surefoot.apps.vet.tools import check_levels
+    from surefoot.runtime.store import default_home
+
+    tools = repo_tools(default_home().absolute())
+    return Setup({"tools": tools, "instructions": REPO_INSTRUCTIONS, "check_answer": check_levels})
+
+
+def _invoices(file: str) -> Setup:
+    from surefoot.cli import chase
+
+    return chase.build({"file": file})
 
 
 def report(run: Run) -> None:
-    """What follows the answer."""
+    """What came of the reminders, if any were written."""
+    if run.meta["options"].get("invoices"):
+        from surefoot.cli import chase
+
+        chase.report(run)

@@ -31,9 +31,7 @@ def create_checklist(descriptions: list[str], context: Context) -> str:
     if not added:
         raise ToolError("descriptions is empty. Call it again with one short description for each step.")
     if sum(not item["done"] for item in items) + len(added) > MAX_ITEMS:
-        raise ToolError(
-            f"The checklist holds at most {MAX_ITEMS} open items. Call it again with fewer steps."
-        )
+        raise ToolError(f"The checklist holds at most {MAX_ITEMS} open items. Give fewer steps.")
     items += [{"description": description, "done": False, "notes": ""} for description in added]
     return _listing(items)
 

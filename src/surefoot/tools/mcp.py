@@ -89,7 +89,8 @@ class McpServers:
             trusted = connection.config.trusted
             if isinstance(trusted, list) and (unknown := sorted(set(trusted) - set(names))):
                 raise InputError(
-                    f'The MCP server "{server}" has no tool "{unknown[0]}" to trust. It has: {", ".join(names)}.'
+                    f'The MCP server "{server}" has no tool "{unknown[0]}" to trust. '
+                    f"It has: {', '.join(names)}."
                 )
         return [self._adopt(name, listed) for name, one in self._connections.items() for listed in one.tools]
 

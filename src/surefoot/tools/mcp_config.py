@@ -66,7 +66,7 @@ def _read_file(path: str) -> Any:
             f"Cannot read {path}: {error.strerror}. Give the path of an mcpServers file."
         ) from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not JSON: {error}. Remove any comments and trailing commas.") from None
+        raise InputError(f"{path} is not JSON: {error}. Save it as plain JSON, with no comments.") from None
 
 
 def _read_server(place: str, entry: Mapping[str, Any]) -> ServerConfig:

@@ -103,9 +103,8 @@ def calculate(expression: str) -> str:
     except simpleeval.InvalidExpression as error:
         name = getattr(error, "name", None) or getattr(error, "func_name", None)
         cause = f'"{name}" is not known' if name else "it is not arithmetic"
-        raise ToolError(
-            f"Cannot calculate this: {cause}. Write out the numbers, with + - * / ** and {', '.join(_FUNCTIONS)}."
-        ) from None
+        advice = f"Write out the numbers, with + - * / ** and {', '.join(_FUNCTIONS)}"
+        raise ToolError(f"Cannot calculate this: {cause}. {advice}.") from None
 
 
 def _explain(error: Exception) -> str:
@@ -120,7 +119,7 @@ def _explain(error: Exception) -> str:
             return "the result is out of range"
         case TypeError():
             return (
-                "these kinds of value do not go together. Add to a time or a date only a number with its unit "
+                "these kinds of value do not go together. Add to a time or date only a number with its unit "
                 "(minutes, hours, days), and elsewhere use plain numbers"
             )
         case SyntaxError() | RecursionError():

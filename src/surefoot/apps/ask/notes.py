@@ -13,6 +13,7 @@ from surefoot import Due, InputError, Run, Tool, ToolError, tool
 from surefoot.apps.ask.passages import is_binary, note_files, read_passages
 
 MAX_FILES = 100_000
+MAX_FILE_BYTES = 20_000_000
 MAX_BYTES = 100_000_000
 _MAX_PASSAGES = 5
 _MAX_CHARACTERS = 1400
@@ -28,7 +29,7 @@ _COMMON = frozenset(
     )
 )
 # These letters carry their mark inside them, so Unicode does not take them apart.
-_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_LETTERS = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b]")
 _HYPHENATED = re.compile(r"\b[a-z]+-[a-z]+\b")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, Japanese and Chinese.
@@ -38,7 +39,9 @@ def _fold(text: str) -> str:
     """Drop case and accents, and make a word of each character in scripts that have no spaces."""
     if text.isascii():
         return text.lower()
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    for marked, bare in _LETTERS.items():
+        plain = plain.replace(marked, bare)
     return _UNSPACED.sub(r" \g<0> ", plain)
 
 
@@ -69,6 +72,8 @@ class Notes:
             raise InputError(f"{path} is not a text file. Save it as plain text or Markdown.")
         self._lock = threading.Lock()
         self._indexed: dict[Path, tuple[int, int]] = {}
+        self._rows: dict[Path, list[int | None]] = {}
+        self.too_long: list[str] = []
         self._index = sqlite3.connect(":memory:", check_same_thread=False)
         weakref.finalize(self, self._index.close)
         self._index.execute(
@@ -106,24 +111,30 @@ class Notes:
         return self._index.execute(sql, (" OR ".join(terms) or '""', _MAX_PASSAGES)).fetchall()
 
     def _refresh(self) -> None:
-        if (files := self._survey()) == self._indexed:
-            return
+        files = self._survey()
         with self._index:
-            self._index.execute("DELETE FROM passages")
-            for path in files:
-                with contextlib.suppress(OSError):  # It has gone since the survey.
-                    self._add(path)
+            for path, stamp in self._indexed.items():
+                if files.get(path) != stamp:
+                    rows = [(row,) for row in self._rows.pop(path, ())]
+                    self._index.executemany("DELETE FROM passages WHERE rowid = ?", rows)
+            for path, stamp in files.items():
+                if self._indexed.get(path) != stamp:
+                    with contextlib.suppress(OSError):  # It has gone since the survey.
+                        self._rows[path] = self._add(path)
         self._indexed = files
 
     def _survey(self) -> dict[Path, tuple[int, int]]:
         """The size and age of each text file."""
         files: dict[Path, tuple[int, int]] = {}
-        total = 0
+        total, self.too_long = 0, []
         for count, path in enumerate(note_files(self._root), 1):
             with contextlib.suppress(OSError):  # One unreadable file should not hide the others.
                 status = path.stat()
                 stamp = (status.st_size, status.st_mtime_ns)
-                if self._indexed.get(path) == stamp or not is_binary(path):
+                is_text = self._indexed.get(path) == stamp or not is_binary(path)
+                if is_text and status.st_size > MAX_FILE_BYTES:
+                    self.too_long.append(self._name(path))
+                elif is_text:
                     files[path] = stamp
                     total += status.st_size
             if count > MAX_FILES or total > MAX_BYTES:
@@ -133,9 +144,12 @@ class Notes:
                 )
         return files
 
-    def _add(self, path: Path) -> None:
+    def _name(self, path: Path) -> str:
         relative = path.name if path == self._root else path.relative_to(self._root).as_posix()
-        name = os.fsencode(relative).decode(errors="replace")
+        return os.fsencode(relative).decode(errors="replace")
+
+    def _add(self, path: Path) -> list[int | None]:
+        name = self._name(path)
         rows = []
         for passage in read_passages(path):
             unseen = [title for title in passage.headings if f"# {title}" not in passage.text]
@@ -143,7 +157,8 @@ class Notes:
             shown = f"{name}:{passage.line}{context}\n{passage.text}"
             rows.append((_searchable(" ".join([name, *passage.headings])), _searchable(passage.text), shown))
         empty = (_fold(name), "", f"{name}:1\n(This note is empty.)")
-        self._index.executemany("INSERT INTO passages VALUES (?, ?, ?)", rows or [empty])
+        insert = "INSERT INTO passages VALUES (?, ?, ?)"
+        return [self._index.execute(insert, row).lastrowid for row in rows or [empty]]
 
 
 def notes_tool(path: str | os.PathLike[str]) -> Tool:
@@ -168,10 +183,13 @@ def notes_tool(path: str | os.PathLike[str]) -> Tool:
         Args:
             query: Words to look for.
         """
-        if not (found := notes.search(query)):
-            raise ToolError("No notes match. Try other words, or say that the notes do not have it.")
+        found = notes.search(query)
+        skipped = [f"{name} is too big to search." for name in notes.too_long[:3]]
+        if not found:
+            miss = "No notes match. Try other words, or say that the notes do not have it."
+            raise ToolError("\n".join([miss, *skipped]))
         if missing := notes.missing_names(query):
             found.append(f"No note mentions {' or '.join(missing)}.")
-        return "\n\n".join(found)
+        return "\n\n".join(found + skipped)
 
     return search_notes

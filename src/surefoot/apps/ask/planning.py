@@ -13,7 +13,7 @@ from surefoot.apps.ask.calculator import calculate
 
 INSTRUCTIONS = (
     "Plan first with create_checklist, carry out and tick off each step, then answer. Never ask the user "
-    "anything: a quantity that is missing becomes a step that estimates it, and the answer calls it an assumption."
+    "anything: estimate a missing quantity in a step of its own, and call it an assumption in the answer."
 )
 _PLAN = """Write a checklist of 2 to 4 short steps that answers the question. Do not work the steps out.
 Start each with {verbs}. Estimate only a quantity that is needed and that the question does not give.
