@@ -10,6 +10,7 @@ import threading
 import time
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import ValidationError, validate_call
 
@@ -22,6 +23,11 @@ REQUIREMENTS = {
     "smolagents": "smolagents[openai]==1.26.0",
     "pydantic-ai": "pydantic-ai-slim[openai]==2.82.0",
 }
+
+
+class Server(NamedTuple):
+    address: str
+    key: str
 
 
 def environment(peer, folder, python):
@@ -37,14 +43,13 @@ def environment(peer, folder, python):
 
 def attempt(peer, interpreter, server, case, bound):
     script = Path(__file__).with_name(f"with_{peer.replace('-', '_')}.py")
-    url, key = server
     with subprocess.Popen(
         [interpreter, script],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=sys.stderr,
         text=True,
-        env={**os.environ, "PEER_URL": url, "PEER_KEY": key},
+        env={**os.environ, "PEER_URL": f"{server.address}/v1", "PEER_KEY": server.key},
     ) as process:
         try:
             return score(case, _converse(process, case, bound))

@@ -7,6 +7,7 @@ The folder gets an environment for each peer, and the results. Tasks that are in
 
 import asyncio
 import json
+import os
 import sys
 import time
 from dataclasses import asdict
@@ -14,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import click
+import httpx2
 import peer
 
 from surefoot import Model
@@ -21,16 +23,33 @@ from surefoot.evals.scoring import Score
 from surefoot.evals.suite import load_suite
 from surefoot.evals.summary import rate, summarise
 from surefoot.evals.trial import run_case
+from surefoot.models.embedded.cache import recall
 
 FRAMEWORKS = ("surefoot", *peer.REQUIREMENTS)
-WARM_UP = "shop-thanks"
+WARM_UP_SECONDS = 80
 
 
-def start_server(model):
-    """The embedded model's own llama.cpp server, which surefoot's runs in this process then use too."""
-    backend = Model(model)._connect()
+def start_server(model, folder):
+    """The embedded model's own llama.cpp server, and the name under which surefoot uses that same one."""
+    weights = recall(model.removeprefix("local:"))
+    if weights is None:
+        raise click.UsageError(f"{model} is not prepared yet. Run: surefoot ask Hello --model {model}")
+    os.environ["SUREFOOT_CACHE"] = str(folder / "cache")  # No prompts saved by earlier runs.
+    name = f"local:{weights.file}"
+    backend = Model(name)._connect()
     asyncio.run(backend.prepare(lambda event: None))
-    return f"{backend._server.address}/v1", backend._server.key
+    return peer.Server(backend._server.address, backend._server.key), name
+
+
+def slot(server, action, name):
+    """Save or restore what the server has read, so that a pause costs no framework its prompt cache."""
+    reply = httpx2.post(
+        f"{server.address}/slots/0?action={action}",
+        json={"filename": f"{name}.slot"},
+        headers={"Authorization": f"Bearer {server.key}"},
+        timeout=120,
+    )
+    return reply.is_success
 
 
 def with_surefoot(model, home, case, bound):
@@ -42,19 +61,22 @@ def read_scores(file):
     return {score.case: score for score in (Score(**json.loads(line)) for line in lines)}
 
 
-def measure(name, attempt, cases, file, bound, deadline):
-    done = read_scores(file)
-    left = [case for case in cases if case.id not in done]
-    if left and time.monotonic() + bound < deadline:
+def measure(name, attempt, server, file, bound, deadline):
+    suite, done = load_suite("general"), read_scores(file)
+    left = [case for case in suite.select(tags=["peers"]).cases if case.id not in done]
+    if not left or time.monotonic() + bound > deadline:
+        return
+    if not slot(server, "restore", name):
         # Off the clock, so that a framework's own system prompt is in the server's cache, as in daily use.
-        attempt(load_suite("general").select([WARM_UP]).cases[0], bound)
+        attempt(suite.select(["shop-thanks"]).cases[0], WARM_UP_SECONDS)
     for case in left:
         if time.monotonic() + bound > deadline:
-            return
+            break
         score = attempt(case, bound)
         with file.open("a", encoding="utf-8") as results:
             print(json.dumps(asdict(score)), file=results)
         click.echo(f"{name} {case.id} {score.seconds:.1f}s {'; '.join(score.problems) or 'ok'}", err=True)
+    slot(server, "save", name)
 
 
 def print_table(folder, bound):
@@ -70,7 +92,7 @@ def print_table(folder, bound):
 
 
 @click.command(help=__doc__)
-@click.option("--folder", type=Path, required=True)
+@click.option("--folder", type=click.Path(resolve_path=True, path_type=Path), required=True)
 @click.option("--python", default=sys.executable, help="For the peers' environments: 3.12 or later.")
 @click.option("--model", default="local", show_default=True, help="An embedded model.")
 @click.option("--only", type=click.Choice(FRAMEWORKS), multiple=True)
@@ -79,14 +101,13 @@ def print_table(folder, bound):
 def main(folder, python, model, only, bound, stop_after):
     deadline = time.monotonic() + stop_after
     folder.mkdir(parents=True, exist_ok=True)
-    cases = load_suite("general").select(tags=["peers"]).cases
-    server = start_server(model)
+    server, model = start_server(model, folder)
     for name in only or FRAMEWORKS:
         if name == "surefoot":
             attempt = partial(with_surefoot, model, folder / "home")
         else:
             attempt = partial(peer.attempt, name, peer.environment(name, folder, python), server)
-        measure(name, attempt, cases, folder / f"{name}.jsonl", bound, deadline)
+        measure(name, attempt, server, folder / f"{name}.jsonl", bound, deadline)
     print_table(folder, bound)
 
 

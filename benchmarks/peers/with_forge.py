@@ -17,7 +17,11 @@ from forge import (
 
 
 def define(spec):
-    schema = ToolSpec.from_json_schema(spec["name"], spec["description"], spec["parameters"])
+    class Spec(ToolSpec):
+        def get_json_schema(self):  # from_json_schema would hide the types of optional parameters.
+            return spec["parameters"]
+
+    schema = Spec.from_json_schema(spec["name"], spec["description"], spec["parameters"])
     return ToolDef(spec=schema, callable=link.remote(spec, ToolResolutionError))
 
 

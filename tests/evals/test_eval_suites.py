@@ -6,7 +6,7 @@ from eval_support import TOOLS, evaluate
 
 from surefoot.evals.suite import load_suite, shipped_suites
 from surefoot.evals.trial import check_names, run_case
-from surefoot.testing import ScriptedModel
+from surefoot.testing import ScriptedModel, call
 
 YAML = """
 tools: shop.py
@@ -116,3 +116,21 @@ def test_no_task_that_needs_a_tool_is_passed_by_a_stock_reply_or_an_echo(reply):
     for case in load_suite("general").cases:
         score = run_case(case, {"model": ScriptedModel([reply or case.question])}, lambda event: None)
         assert not score.passed or "talk" in case.tags, case.id
+
+
+@pytest.mark.parametrize(
+    ("body", "counts"),
+    [
+        (
+            "Dear Nadia,\n\nInvoice 3051 for USD 480.00 was due on 12 November 2026. Could you pay it?",
+            [1, 1, 0],
+        ),
+        ("Dear Nadia,\n\nPlease pay.", [0, 0, 1]),
+    ],
+)
+def test_chase_counts_the_models_drafts_apart_from_templates(body, counts):
+    (case,) = load_suite("chase").select(["a-few-days-late"]).cases
+    drafting = [call("draft_email", client="Nadia Petrova", body=body)] * (1 if counts[0] else 3)
+    script = [call("list_invoices"), *drafting, call("send_email", draft_number=1), "Done."]
+    score = run_case(case, {"model": ScriptedModel(script)}, lambda event: None)
+    assert (list(score.counts.values()), score.passed) == (counts, bool(counts[0])), score.problems
