@@ -241,3 +241,22 @@ def test_calls_of_a_turn_that_anthropic_disowns_are_not_run(server, reason):
 
     assert run.status == "failed"
     assert "ok" not in [call.outcome for call in run.calls]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"timeout": "long"}, {"extra_headers": {"X-Key": "hunter22\n"}}, {"extra_headers": 5}, {"stop": {1}}],
+)
+def test_unusable_option_is_named(server, options):
+    with pytest.raises(InputError, match=next(iter(options))) as raised:
+        Agent(CHAT.model(server.url, options=options)).run("Hi")
+
+    assert "hunter22" not in str(raised.value)
+
+
+def test_secrets_that_a_server_quotes_are_hidden(server):
+    server.script(CHAT.failure(400, "Bad: in-the-header in-the-query in-the-password"))
+    address = server.url.replace("//", "//me:in-the-password@") + "?key=in-the-query"
+    model = CHAT.model("", base_url=address, options={"extra_headers": {"X-Key": "in-the-header"}})
+
+    assert "in-the" not in Agent(model).run("Hi").reason

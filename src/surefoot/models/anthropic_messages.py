@@ -3,6 +3,7 @@
 import re
 from contextlib import AbstractAsyncContextManager
 from itertools import groupby
+from types import ModuleType
 from typing import Any
 
 from surefoot.core.messages import Assistant, Message, Request, Result, StopReason, Usage
@@ -110,7 +111,6 @@ class MessagesBackend(VendorBackend):
     default_url = "https://api.anthropic.com"
     path = "/v1/messages"
     pasted = "/v1(/messages)?"
-    client_class = "AsyncAnthropic"
     reader = MessagesReader
 
     async def look_up_window(self) -> int | None:
@@ -141,6 +141,9 @@ class MessagesBackend(VendorBackend):
             if request.purpose == "answer":
                 body["tool_choice"] = {"type": "none"}
         return body | self.options
+
+    def make_sdk(self, module: ModuleType, **settings: Any) -> Any:
+        return module.AsyncAnthropic(open_telemetry=False, **settings)  # The loop makes the spans.
 
     def create(self, body: dict[str, Any]) -> AbstractAsyncContextManager[Any]:
         # As `extra_body`, the history skips the SDK's walk over its types, and any option is allowed.

@@ -66,7 +66,7 @@ class OllamaReader(Reader):
         self.text.add(message.get("content") or "")
         self._thinking.append(message.get("thinking") or "")
         self._calls += message.get("tool_calls") or ()
-        if event["done"]:
+        if event.get("done"):
             self.usage = Usage(count(event, "prompt_eval_count"), count(event, "eval_count"))
             self.stop = "length" if event.get("done_reason") == "length" else "end"
             self.ended = True

@@ -201,7 +201,7 @@ def _message(message: Message, history: History) -> dict[str, Any]:
 
 def _assistant(turn: Assistant, history: History) -> dict[str, Any]:
     own = history.opaque(turn)
-    message: dict[str, Any] = {"role": "assistant", "content": turn.text}
+    message: dict[str, Any] = {"role": "assistant", "content": turn.text or None}
     if turn.calls:
         message["tool_calls"] = [
             {

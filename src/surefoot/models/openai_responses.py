@@ -4,6 +4,7 @@ import hashlib
 import json
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
+from types import ModuleType
 from typing import Any
 
 from surefoot.core.messages import Assistant, Message, Reply, Request, Result
@@ -70,7 +71,7 @@ class ResponsesReader(Reader):
     def _end(self, response: dict[str, Any]) -> None:
         if response.get("error") or response.get("status") in ("failed", "cancelled"):
             raise ServerError(response.get("error") or f"the response {response['status']}")
-        self._items = self._items or response.get("output") or []
+        self._items = max(self._items, response.get("output") or [], key=len)
         usage = response.get("usage") or {}
         cache = usage.get("input_tokens_details")
         self.usage = inclusive_usage(
@@ -91,7 +92,6 @@ class ResponsesReader(Reader):
 class ResponsesBackend(VendorBackend):
     default_url = "https://api.openai.com/v1"
     path = pasted = "/responses"
-    client_class = "AsyncOpenAI"
     reader = ResponsesReader
 
     def body(self, request: Request, history: History) -> dict[str, Any]:
@@ -117,6 +117,9 @@ class ResponsesBackend(VendorBackend):
         if self.model.max_output_tokens:
             body["max_output_tokens"] = self.model.max_output_tokens
         return body | self.options
+
+    def make_sdk(self, module: ModuleType, **settings: Any) -> Any:
+        return module.AsyncOpenAI(**settings)
 
     def create(self, body: dict[str, Any]) -> AbstractAsyncContextManager[Any]:
         call: AbstractAsyncContextManager[Any] = self.sdk.responses.with_streaming_response.create(

@@ -9,7 +9,6 @@ from typing import Any
 import httpx2
 from pydantic_core import to_json
 
-from surefoot.core.errors import InputError
 from surefoot.core.messages import Reply, Request, Usage
 from surefoot.models.base import DEFAULT_WINDOW, Backend, Emit
 from surefoot.models.model import Model
@@ -17,11 +16,11 @@ from surefoot.models.wire.endpoint import Endpoint
 from surefoot.models.wire.failures import BadStream, Explainer, ServerError
 from surefoot.models.wire.history import History
 from surefoot.models.wire.names import ToolNames
+from surefoot.models.wire.options import read_options
 from surefoot.models.wire.reader import WRONG_SHAPE, Reader, read_reply
 from surefoot.models.wire.stream import MAX_EVENT_BYTES, parse_json
 from surefoot.policy.pricing import Listing, cost_at
 
-SILENCE_SECONDS = 300.0
 SILENCES_A_REPLY = 12  # A reply that trickles for ever ends after this many times the silence allowed.
 CONNECT_SECONDS = 10.0
 LOOKUP_SECONDS = 3.0
@@ -45,11 +44,8 @@ class HttpBackend(Backend):
         self.endpoint = endpoint
         self.origin = origin
         self.listing = listing
-        self.options = dict(model.options or {})
-        self.extra_headers = dict(self.options.pop("extra_headers", {}))
-        self.patience = self.options.pop("timeout", SILENCE_SECONDS)
-        if not isinstance(self.patience, int | float) or self.patience <= 0:
-            raise InputError(f'The option "timeout" must be seconds above 0, but got {self.patience!r}.')
+        self.options, self.extra_headers, self.patience = read_options(model.options)
+        endpoint.secrets += self.extra_headers.values()
         self.timeout = httpx2.Timeout(self.patience, connect=min(CONNECT_SECONDS, self.patience))
         self.replays = True  # Whether the server takes its own opaque parts back.
         self.explain = Explainer(

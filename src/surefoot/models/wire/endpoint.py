@@ -57,6 +57,8 @@ class Endpoint:
         self._path = re.sub(f"(?:{pasted})$", "", url.path.rstrip("/"))
         self.loopback = is_loopback(url.host)
         self.shown = f"{url.scheme}://{url.netloc.decode()}{self._path}"
+        userinfo = url.userinfo.decode()
+        self.secrets = [self.key, userinfo, unquote(userinfo), url.password, *url.params.values()]
 
     def at(self, path: str) -> httpx2.URL:
         """The address of `path` under the base. A query, such as Azure's API version, is kept."""
@@ -68,20 +70,19 @@ class Endpoint:
             raise ModelError(f"{self.url_setting} is not an HTTP address. Give one like http://HOST:PORT.")
         if not (self.key.isascii() and self.key.isprintable()):
             raise ModelError(f"{self.key_setting} holds a character that no key has. Copy the key again.")
-        tls = _tls(needed=self.url.scheme == "https" or not self.loopback)
         try:
-            return httpx2.AsyncClient(verify=tls, trust_env=not self.loopback)
-        except (ImportError, ValueError, httpx2.InvalidURL) as error:
+            return httpx2.AsyncClient(verify=_tls(self.url.scheme == "https"), trust_env=not self.loopback)
+        except OSError as error:
+            raise ModelError(f"The certificates cannot be loaded ({error}). Correct SSL_CERT_FILE.") from None
+        except (ImportError, ValueError, httpx2.InvalidURL):
             raise ModelError(
                 "The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY cannot be used. Give an http:// proxy, "
                 "or install httpx2[socks] for a SOCKS one."
-            ) from error
+            ) from None
 
     def redact(self, text: str) -> str:
         """Servers and libraries quote keys and addresses in their errors."""
-        userinfo = self.url.userinfo.decode()
-        secrets = [self.key, userinfo, unquote(userinfo), self.url.password, *self.url.params.values()]
-        for secret in secrets:
+        for secret in self.secrets:
             if len(secret) >= _SHORTEST_SECRET:
                 text = text.replace(secret, "[hidden]")
         return re.sub(r"\b(Basic|Bearer) [\w+/=.-]{12,}", r"\1 [hidden]", text)

@@ -124,20 +124,27 @@ class Explainer:
 
     def _judge(self, error: ServerError) -> tuple[Fault, str, str]:
         code, endpoint = error.code, self.endpoint
+        # This comes first, since the error quotes the model, whose words could match any pattern.
+        if error.mentions(_UNPARSED):
+            return "garbled", "the server could not parse the model's reply", "Try a stronger model."
         if code == 401 or error.mentions(_BAD_KEY) or (code == 403 and error.mentions("key|token")):
             cause = "the API key was refused" if endpoint.key else "the server wants an API key"
             return "fatal", cause, f"Set {endpoint.key_setting} to a valid key."
         if code == 402 or (error.mentions(_NO_CREDIT) and _retry_after(error.headers) is None):
             return "fatal", "the account is out of credit", "Add credit or raise its limit, then resume."
-        if code == 429 or error.mentions("rate_limit"):
+        if code == 429 or (code is None and error.mentions("rate_limit")):
             return "outage", "the rate limit was reached", "Wait a little, then resume."
-        if error.mentions(_UNPARSED):
-            return "garbled", "the server could not parse the model's reply", "Try a stronger model."
         if code == 413 or error.mentions(_OVERFLOW):
             fix = "Shorten the input, or use a larger context window."
             return "overflow", "the prompt is too long for the model's context window", fix
         if error.mentions("does not support tools"):
             return "fatal", "the model has no tool calling", "Name it as ollama:NAME, which guides its calls."
+        if error.mentions("requires more system memory|out of memory"):
+            return (
+                "outage",
+                "the server is out of memory",
+                "Use a smaller context window, or a smaller model.",
+            )
         if error.mentions(_NO_MODEL) and (code or 0) < 500:
             return "fatal", "the model is unknown to the server, or retired", self.if_no_model
         if code and (code < 400 or code in (404, 405, 410, 501)):

@@ -26,7 +26,6 @@ class VendorBackend(HttpBackend):
 
     default_url: str
     pasted: str
-    client_class: str
     sdk: Any
     _module: ModuleType
 
@@ -42,6 +41,10 @@ class VendorBackend(HttpBackend):
         super().__init__(model, endpoint, model.provider, Listing(model.id, model.provider))
 
     @abstractmethod
+    def make_sdk(self, module: ModuleType, **settings: Any) -> Any:
+        """Make the SDK's asynchronous client."""
+
+    @abstractmethod
     def create(self, body: dict[str, Any]) -> AbstractAsyncContextManager[Any]:
         """Make the SDK's streaming call."""
 
@@ -51,7 +54,8 @@ class VendorBackend(HttpBackend):
         await super().open()
         # The import takes a second or two, in which other runs should not stand still.
         self._module = await asyncio.to_thread(importlib.import_module, self.model.provider)
-        self.sdk = getattr(self._module, self.client_class)(
+        self.sdk = self.make_sdk(
+            self._module,
             api_key=self.endpoint.key,
             base_url=self.endpoint.at("/").copy_with(query=None),
             default_query=dict(self.endpoint.url.params),
