@@ -148,6 +148,7 @@ class Request:
             writes its answer in a request of its own leaves that out.
         output: The JSON Schema of the answer, which `system` also states.
         conclusion: An answer that code has written. Guided calling returns it, and makes no request.
+            If it is empty, guided calling makes no further call.
     """
 
     run_id: str

@@ -67,4 +67,4 @@ class Rules:
     def conclusion(self, state: State) -> str | None:
         """The answer that a tool has written in code, if any."""
         texts = (tool.conclude(state.view()) for tool in self.tools.values() if tool.conclude)
-        return next(filter(None, texts), None)
+        return next((text for text in texts if text is not None), None)

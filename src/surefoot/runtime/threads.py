@@ -3,20 +3,27 @@
 import asyncio
 import contextvars
 import inspect
+import os
 import threading
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_IDLE_SECONDS = 5.0
+_idle: list[SimpleQueue[Callable[[], None]]] = []  # The inbox of each thread that has nothing to do.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)
 
 
 async def call(function: Callable[[], Any]) -> Any:
     """Call a sync or async function without blocking the loop.
 
-    A sync one gets a daemon thread, not one from a pool: if it hangs, it holds up no other call, and the
-    process can still exit.
+    A sync one gets an idle daemon thread or a new one, never a place in a queue: if it hangs, it holds up no
+    other call, and the process can still exit. `ThreadPoolExecutor` offers neither.
     """
     if inspect.iscoroutinefunction(function):
         return await function()
@@ -29,11 +36,27 @@ async def call(function: Callable[[], Any]) -> Any:
             except BaseException as error:  # As a value: a future refuses StopIteration.
                 future.set_result((None, error))
 
-    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+    try:
+        inbox = _idle.pop()
+    except IndexError:
+        inbox = SimpleQueue()
+        threading.Thread(target=_serve, args=(inbox,), daemon=True).start()
+    inbox.put(partial(contextvars.copy_context().run, work))
     value, error = await asyncio.wrap_future(future)
     if error:
         raise error
     return await value if inspect.isawaitable(value) else value
+
+
+def _serve(inbox: SimpleQueue[Callable[[], None]]) -> None:
+    while True:
+        try:
+            inbox.get(timeout=_IDLE_SECONDS)()
+        except Empty:
+            with suppress(ValueError):  # Someone has just taken this inbox, and work is on its way.
+                return _idle.remove(inbox)
+        else:
+            _idle.append(inbox)
 
 
 def block(coroutine: Coroutine[Any, Any, T]) -> T:

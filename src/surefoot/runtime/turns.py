@@ -73,9 +73,8 @@ def _record_of(
 ) -> ModelReplied:
     may_call = request.tools and request.purpose != "answer" and reply.stop_reason != "refusal"
     if may_call and not reply.calls and (written := recover(reply.text, session.rules.tools.keys())):
-        # The provider's own record of the turn would show the text again, without the calls.
         calls = tuple(replace(call, recovered=True) for call in written)
-        reply = replace(reply, text="", calls=calls, opaque=None)
+        reply = replace(reply, text="", calls=calls)
     numbered = enumerate(reply.calls, len(session.state.calls) + 1)
     return ModelReplied(
         step=session.state.steps + 1,

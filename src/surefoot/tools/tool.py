@@ -42,7 +42,8 @@ class Tool:
         evidence: How grounding takes the results. `computed` ones are checked facts only if the figures in
             the arguments were; `none` is for a tool that echoes the model's own words.
         due: Asked before each step whether this tool has to be called before an answer counts.
-        conclude: Asked when nothing is due. Text that it returns is a guided model's answer, unasked.
+        conclude: Asked when nothing is due. Text that it returns is a guided model's answer; after
+            an empty text, that model calls nothing more and writes its own.
     """
 
     def __init__(
