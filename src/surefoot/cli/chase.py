@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Mapping
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -37,10 +38,12 @@ def command(settings: Settings, file: str | None, **flags: Any) -> None:
     keeps_house = flags["setup"] or flags["hold"] or flags["release"]
     if flags["until"] and not flags["hold"]:
         raise click.UsageError("--until is the last day of a hold, so it needs --hold.")
-    if keeps_house and flags["dry_run"]:
-        raise click.UsageError(
-            "--dry-run records nothing, so it cannot go with --setup, --hold or --release."
-        )
+    if (keeps_house or flags["forget"]) and flags["dry_run"]:
+        raise click.UsageError("--dry-run records nothing, so it cannot change holds or settings.")
+    if file and flags["forget"]:
+        from surefoot.apps.chase.desk import forget_layout
+
+        forget_layout(Path(file).expanduser(), default_home())
     if keeps_house:
         _keep_house(flags, _open(_options(file, flags)) if file else None)
     elif not file:
@@ -62,7 +65,6 @@ def _options(file: str, flags: Mapping[str, Any]) -> dict[str, Any]:
         **{name: os.path.abspath(os.path.expanduser(path)) for name, path in paths.items() if path},
         "as_of": flags["as_of"] and flags["as_of"].date().isoformat(),
         "choices": {name: flags[name] for name in LAYOUT_FLAGS},
-        "forget": flags["forget"],
         "dry_run": flags["dry_run"],
         "gap_days": flags["gap_days"],
         "again_before": time.time() if flags["again"] else 0.0,
@@ -88,7 +90,9 @@ def _keep_house(flags: Mapping[str, Any], desk: "Desk | None") -> None:
         chase_setup.set_up(default_home())
     if flags["hold"] or flags["release"]:
         until = flags["until"] and flags["until"].date()
-        holds = change_holds(default_home(), flags["hold"], until, flags["release"], desk and desk.book)
+        holds = change_holds(
+            default_home(), flags["hold"], until, flags["release"], desk.book if desk else None
+        )
         chase_setup.show_holds(holds)
 
 

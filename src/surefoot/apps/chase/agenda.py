@@ -86,14 +86,14 @@ class Agenda:
 
     def _draft(self, run: Run, work: Work, asked: str | None = None) -> Due:
         account = self._desk.account(name_key(work.client))
-        arguments = {"client": account.client, "subject": ""}
+        arguments = {"client": work.client, "subject": ""}
         recent = run.turn_calls[-2:]
         stuck = len(recent) == 2 and all(
             c.name == "draft_email" and c.outcome in ("invalid", "skipped") for c in recent
         )
         if not account.invoices:
             return Due(
-                f"Call draft_email for {account.client}.",
+                f"Call draft_email for {work.client}.",
                 arguments | {"body": ""},
                 now=True,
                 guided_only=True,

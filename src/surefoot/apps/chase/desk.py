@@ -11,8 +11,9 @@ from surefoot.apps.chase.ledger import Entry, Ledger
 from surefoot.apps.chase.memory import recall, remembering
 from surefoot.apps.chase.money import Money, describe, totals
 from surefoot.apps.chase.reading.contacts import read_contacts
+from surefoot.apps.chase.reading.layout import possible_layouts
 from surefoot.apps.chase.reading.reader import read_invoices
-from surefoot.apps.chase.reading.sheets import load
+from surefoot.apps.chase.reading.sheets import load, sheets
 from surefoot.apps.chase.records import Book, Choices, Invoice
 from surefoot.apps.chase.text import (
     addresses,
@@ -42,7 +43,6 @@ class Job:
 
     Attributes:
         as_of: The date to take as today.
-        forget: Leave aside what was remembered for the file's layout.
         gap_days: The calendar days that must pass before an invoice is chased again.
         again_before: A Unix time. Mail that was only prepared before it is offered again.
         draft_first: Nobody is there to approve yet, so every draft is written before the first is offered.
@@ -52,7 +52,6 @@ class Job:
     as_of: date | None = None
     dry_run: bool = False
     choices: Choices = field(default_factory=Choices)
-    forget: bool = False
     contacts: str | None = None
     outbox: str | None = None
     gap_days: int = GAP_DAYS
@@ -120,8 +119,7 @@ class Desk:
             self.memory = recall(self.home)
             self.ledger.refresh()
             if (data := load(path)) != self._data:
-                known = {} if self.job.forget else self.memory.layouts
-                self.book = read_invoices(data, path.name, self.job.choices, known, self.as_of)
+                self.book = read_invoices(data, path.name, self.job.choices, self.memory.layouts, self.as_of)
                 self._data = data
             self._holds = self._find_holds()
 
@@ -234,8 +232,16 @@ class Desk:
         if unnamed and not any(account.invoices for account in accounts):
             raise InputError(
                 f"{Path(self.job.file).name}, row {unnamed[0].row}: invoice {unnamed[0].id} is for "
-                f"{unnamed[0].balance}, with no currency, and a reminder must state one. Pass --currency CODE."
+                f"{unnamed[0].balance}, with no currency, which a reminder needs. Pass --currency CODE."
             )
+
+
+def forget_layout(path: Path, home: Path) -> None:
+    """Drop what was settled about a file's layout."""
+    layouts = [layout for sheet in sheets(load(path), path.name) for layout in possible_layouts(sheet)]
+    with remembering(home) as memory:
+        for layout in layouts:
+            memory.layouts.pop(layout, None)
 
 
 def _covered(overdue: Sequence[Invoice], credit: Sequence[Money]) -> dict[str, str]:

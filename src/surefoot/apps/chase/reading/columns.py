@@ -97,7 +97,7 @@ class Table:
 def find_table(sheet: Sheet, chosen: Mapping[str, str]) -> Table | None:
     """The sheet under the row that names the most fields, with no columns mapped yet."""
     named = {squash(header) for header in chosen} - {""}
-    best, most, above = None, (0, 1), list[str]()
+    best, most, above = None, (0, 1, 0), list[str]()
     for index, row in enumerate(sheet.rows[:HEAD_ROWS]):
         texts = [str(cell(value)) for value in row[:_MAX_COLUMNS]]
         if _is_data(texts):
@@ -106,8 +106,9 @@ def find_table(sheet: Sheet, chosen: Mapping[str, str]) -> Table | None:
         titles = [_stacked(top, text) for top, text in zip_longest(above, texts, fillvalue="")]
         known = sum(_is_known(title) or squash(title.text) in named for title in titles)
         filled = sum(map(bool, texts))
-        if filled > 1 and (known, min(filled, 3)) > most:
-            best, most = Table(sheet, index, titles), (known, min(filled, 3))
+        joined = sum(text not in ("", title.text) for text, title in zip(texts, titles, strict=False))
+        if filled > 1 and (score := (known, min(filled, 3), joined)) > most:
+            best, most = Table(sheet, index, titles), score
         above = texts if filled > 1 else []
     return best
 

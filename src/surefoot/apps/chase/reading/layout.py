@@ -48,8 +48,12 @@ def choose_table(sheets: list[Sheet], given: Choices, known: Mapping[str, Choice
 
 
 def _recall(sheet: Sheet, known: Mapping[str, Choices]) -> Choices:
-    prints = map(fingerprint, sheet.rows[:HEAD_ROWS] if known else [])
-    return next((known[layout] for layout in prints if layout in known), Choices())
+    return next((known[layout] for layout in possible_layouts(sheet) if layout in known), Choices())
+
+
+def possible_layouts(sheet: Sheet) -> list[str]:
+    """The fingerprint of each row that could be the header, which may not be found without its choices."""
+    return [fingerprint(row) for row in sheet.rows[:HEAD_ROWS]]
 
 
 def missing(table: Table, what: str, flag: str) -> Ambiguous:

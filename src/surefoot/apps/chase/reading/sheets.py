@@ -121,7 +121,7 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
 
 
 def _check_archive(data: bytes, name: str) -> None:
-    """A small workbook can unpack to gigabytes, and one far-off cell allocates all those before it."""
+    """A small workbook can unpack to gigabytes, and one far cell allocates all before it."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(f"{name} unpacks past the limit of {MAX_UNPACKED_BYTES // 10**6} MB. {_SMALLER}")
