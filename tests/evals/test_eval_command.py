@@ -154,3 +154,11 @@ def test_a_model_that_cannot_be_reached_stops_the_evaluation_and_spoils_no_score
     chat_server.default = "Yes."
     assert columns(suite)[0]["summary"]["passed"] == 6
     assert len(chat_server.requests) == 9
+
+
+@pytest.mark.live
+def test_a_shipped_case_is_measured_on_the_embedded_model():
+    (column,) = columns("general", "--case", "shop-stock")
+    (case,) = column["cases"]
+    assert (case["status"], case["invalid_calls"], case["cost_usd"]) == ("answered", 0, 0)
+    assert case["tokens"] > 0

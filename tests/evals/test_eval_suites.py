@@ -72,6 +72,7 @@ def test_values_are_read_as_they_were_typed(tmp_path, name, content):
         ("cases: [{question: Hi, agent: shop.py}]", "Write FILE.py:function"),
         ("cases: [{question: Hi, check: 'shop.py:gone'}]", 'has no function "gone"'),
         ("cases: [{question: Hi, agent: 'shop.py:order', tools: shop.py}]", "sets the tools"),
+        ("tools:\xa0shop.py\ncases: []", "line 1 has a no-break space"),
         ("include: s.yaml", "included twice"),
         ("include: gone.yaml", "gone.yaml cannot be read"),
         pytest.param("given: " + "[" * 600, "nested too deeply", id="deep"),

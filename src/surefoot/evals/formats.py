@@ -40,7 +40,7 @@ for _tag, _form in {
     "float": r"-?\d+\.\d+",
     "merge": "<<",
 }.items():
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_form})$"), None)  # type: ignore[no-untyped-call]
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_form})$"), None)
 
 
 def read_mapping(path: Path) -> dict[str, Any]:
@@ -50,26 +50,31 @@ def read_mapping(path: Path) -> dict[str, Any]:
             raise InputError(
                 f'{path} holds more than {MAX_BYTES // 1_000_000} MB. Split it, and use "include".'
             )
-        raw = path.read_bytes()
-        is_toml = path.suffix.lower() == ".toml"
-        data = _as_json(tomllib.loads(raw.decode("utf-8-sig")) if is_toml else yaml.load(raw, _Loader), path)
+        data = _as_json(_parse(path.read_text(encoding="utf-8-sig"), path), path)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
     except (UnicodeDecodeError, yaml.reader.ReaderError):
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        advice = "Put quotes around text that holds a colon or starts with a symbol, and indent with spaces."
-        raise InputError(f"{path}{line}: {error.problem}. {error.note or advice}") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply. Flatten it.") from None
-    except InputError:
-        raise
-    except (ValueError, TypeError) as error:
-        raise InputError(f"{path} cannot be read: {error}. Correct it.") from None
     if not isinstance(data, dict | None):
         raise InputError(f'{path} must hold keys, with the list of cases under "cases".')
     return data or {}
+
+
+def _parse(text: str, path: Path) -> Any:
+    try:
+        return tomllib.loads(text) if path.suffix.lower() == ".toml" else yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        advice = "Put quotes around text that holds a colon or starts with a symbol, and indent with spaces."
+        message = f"{path}{line}: {error.problem}. {error.note or advice}"
+    except ValueError as error:
+        message = f"{path}: {error}. Correct it."
+    if found := re.search(r"(?m)^[ -]*+\w*+[ :=]*+\xa0", text):
+        line_number = text.count("\n", 0, found.end()) + 1
+        message = f"{path}, line {line_number} has a no-break space. Type a plain one in its place."
+    raise InputError(message)
 
 
 def _as_json(data: Any, path: Path) -> Any:
@@ -84,4 +89,4 @@ def _as_json(data: Any, path: Path) -> Any:
 
     if size(data) > MAX_BYTES:
         raise InputError(f"{path}: its aliases stand for more than {MAX_BYTES // 1_000_000} MB. Use fewer.")
-    return json.loads(json.dumps(data, default=str))
+    return json.loads(json.dumps(data, default=str, skipkeys=True))
