@@ -17,6 +17,7 @@ from surefoot.terminal.text import one_line
 _STYLES = {Level.WELL: "good", Level.SLOW: "good", Level.STABLE: "good", Level.TOO_NEW: "warn"}
 _STYLES |= {Level.AT_RISK: "warn", Level.CANNOT_ASSESS: "warn"}
 _BAR_WIDTH = 40
+_NARROW_HEADINGS = (*HEADINGS[:2], "Commit", "Year", "Release", "Issues")
 
 
 def with_progress(targets: Sequence[Target]) -> Generator[Target, None, None]:
@@ -37,7 +38,7 @@ def show_verdicts(sheets: Sequence[Sheet], run: Run | None) -> None:
         _show_verdict(out, sheets[0], run)
         return
     out.print(_table(out, sheets), soft_wrap=False)
-    out.print(f"As of {sheets[0]['as_of']}. Ages are in days; ? is unknown.", style="quiet")
+    out.print(f"As of {sheets[0]['as_of']}. ? is unknown.", style="quiet")
     _show_notes(out, sheets)
     for sheet in sheets:
         if run and sheet["target"] == run.meta["options"]["judged"] and sheet["evidence"]:
@@ -78,9 +79,8 @@ def _show_verdict(out: Console, sheet: Sheet, run: Run | None) -> None:
 
 
 def _table(out: Console, sheets: Sequence[Sheet]) -> Table:
-    table = Table(box=None, pad_edge=False, padding=(0, 1 if out.width >= 80 else 0, 0, 1))
-    narrow = (*HEADINGS[:2], "Last\ncommit", "In a\nyear", "Last\nrelease", "Open\nissues")
-    for index, heading in enumerate(HEADINGS if out.width >= 110 else narrow):
+    table = Table(box=None, pad_edge=False, padding=(0, 1))
+    for index, heading in enumerate(HEADINGS if out.width >= 110 else _NARROW_HEADINGS):
         table.add_column(
             heading, justify="right" if index > 1 else "left", overflow="fold", no_wrap=index > 1
         )
@@ -102,7 +102,9 @@ def _show_notes(out: Console, sheets: Sequence[Sheet]) -> None:
     if notes:
         out.line()
     for (mark, words), targets in notes.items():
-        line = Text.assemble(text(", ".join(targets), "bold"), ": ", text(words))
+        named = ", ".join(targets)
+        line = text(words if words.startswith(f"{named} ") else f"{named}: {words}")
+        line.stylize("bold", 0, len(named))
         out.print(parts.marked(out, mark, "quiet" if mark == "·" else "warn", line))
 
 

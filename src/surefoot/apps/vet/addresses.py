@@ -10,22 +10,10 @@ from surefoot.apps.vet.facts import Unavailable
 
 _SCP = re.compile(r"(?P<user>[\w.-]+@)?(?P<host>\w[\w.-]+):(?!//)(?P<path>[\w~/][^\s:]*)")
 _SCHEMELESS = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/\S+", re.IGNORECASE)
+_WWW = re.compile(r"^www\.(?=(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)$)")
 _SCHEMES = ("https", "http", "ssh", "git", "file")
 # Where a repository's address ends and that of one of its pages begins.
-_PAGES = {
-    "-",
-    "tree",
-    "blob",
-    "src",
-    "issues",
-    "pull",
-    "pulls",
-    "releases",
-    "tags",
-    "commit",
-    "commits",
-    "wiki",
-}
+_PAGES = re.compile(r"-|tree|blob|src|issues|pulls?|releases|tags|commits?|branches|actions|activity|wiki")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +69,7 @@ def parse_address(text: str) -> Address | None:
         return None
     if not url.scheme.startswith("http"):
         return Address(f"https://{host}", parts, text)
-    site = f"{url.scheme}://{url.netloc.lower().removeprefix('www.')}"
+    site = f"{url.scheme}://{_WWW.sub('', url.netloc.lower())}"
     suffix = ".git" if f"{parts[-1]}.git" in url.path else ""
     return Address(site, parts, f"{url.scheme}://{url.netloc}/{'/'.join(parts)}{suffix}")
 
@@ -89,7 +77,7 @@ def parse_address(text: str) -> Address | None:
 def _repository_parts(path: str) -> tuple[str, ...]:
     parts: list[str] = []
     for part in filter(None, path.split("/")):
-        if len(parts) >= 2 and part in _PAGES:
+        if len(parts) >= 2 and _PAGES.fullmatch(part):
             break
         name, dot_git, _ = part.partition(".git@")  # pip's way to name a revision
         parts.append(name.removesuffix(".git"))

@@ -52,13 +52,13 @@ class _Reader:
             yield from self._requirements(text, path)
 
     def _requirements(self, text: str, path: Path) -> Iterator[Target]:
-        pending = ""
+        pieces = []
         for number, raw in enumerate([*text.splitlines(), ""], 1):
-            pending += re.sub(r"(?:^|\s)#.*", "", raw).strip()
-            if pending.endswith("\\"):
-                pending = pending[:-1] + " "
+            piece = re.sub(r"(?:^|\s)#.*", "", raw).strip()
+            pieces.append(piece.removesuffix("\\"))
+            if piece.endswith("\\"):
                 continue
-            line, pending = re.sub(r"^(?:-e|--editable)[ =]*", "", pending.strip()), ""
+            line, pieces = re.sub(r"^(?:-e|--editable)[ =]*", "", " ".join(pieces).strip()), []
             if included := re.fullmatch(r"(?:-r|--requirement)[ =]*(.+)", line):
                 yield from self.read(path.parent / included[1].strip("\"'"))
             elif line and not line.startswith("-"):

@@ -82,7 +82,6 @@ class Tracker:
 class Document:
     path: str
     text: str
-    url: str = ""
 
 
 @dataclass(slots=True)

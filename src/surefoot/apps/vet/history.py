@@ -33,7 +33,7 @@ def day_of(seconds: int) -> date:
 def summarise(commits: Iterable[Commit], as_of: date, *, whole: bool, link: str = "") -> Activity | None:
     """None if there was no commit by `as_of`. `link` is the address that a commit's hash is added to."""
     end = (as_of.toordinal() - _EPOCH + 1) * 86400
-    start = end - (YEAR + 1) * 86400
+    start = end - YEAR * 86400
     first, latest, latest_hash, by_bots = end, -1, "", 0
     year: list[Commit] = []
     mergers = set()

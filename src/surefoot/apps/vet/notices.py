@@ -14,7 +14,7 @@ _ENDED = (
     r"(?:deprecated|unmaintained|discontinued|abandoned|archived|obsolete|dead|retired|sunset"
     rf"|end[- ]of[- ]life|eol|no longer {_CARED_FOR}"
     r"|not (?:being |actively |currently )*maintained)\b"
-    r"(?![- ](?:simple|easy)| (?:by|on (?!\d)|for|when|if)\b)"
+    r"(?![- ](?:simple|easy)| (?:by|on (?!\d)|for (?!good|now)|when|if)\b)"
 )
 _IS = (
     r"(?:is|has been|was|has reached(?: its)?|has now been)"

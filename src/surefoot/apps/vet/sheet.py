@@ -67,9 +67,10 @@ def commit_evidence(facts: Facts) -> list[Evidence]:
     year = f"{activity.count:,}{' or more' if activity.capped else ''}"
     if activity.count:
         year += f", by {_counted(len(activity.by_author), 'person', 'people')}"
+    history = "/commits/".join(activity.latest_url.rsplit("/commit/", 1))
     return [
         Evidence(topic="Last commit", text=latest, url=activity.latest_url),
-        Evidence(topic="Commits in the last year", text=year, url=_commits_page(activity)),
+        Evidence(topic="Commits in the last year", text=year, url=history),
     ]
 
 
@@ -111,14 +112,9 @@ def _replies(tracker: Tracker) -> str:
     return text
 
 
-def _commits_page(activity: Activity) -> str:
-    repository, found, _ = activity.latest_url.rpartition("/commit/")
-    return f"{repository}/commits" if found else ""
-
-
 def _dated(day: date, facts: Facts) -> str:
     days = (facts.as_of - day).days
-    return f"{day}, {_counted(days, 'day')} ago"
+    return f"{day}, {_counted(days, 'day')} ago" if days else f"{day}, today"
 
 
 def _counted(number: int, one: str, many: str = "") -> str:

@@ -173,7 +173,7 @@ def _flags(project: Project, facts: Facts, activity: Activity) -> Iterator[str]:
     if project.folder:
         yield f"Monorepo: only commits in {project.folder} count, but all releases and issues."
     if facts.release is None and "releases" not in facts.unknown:
-        yield "It has never made a release or a version tag."
+        yield "It has never made a release, so it is judged on its commits alone."
     if activity.capped:
         yield f"The count of commits is capped ({activity.count}+): it goes back to {activity.first}."
     share = max(activity.by_author.values(), default=0) / max(activity.count, 1)

@@ -1,5 +1,6 @@
 """GET requests, one at a time, through a cache on disk. A token stays with the server that it is for."""
 
+import functools
 import hashlib
 import json
 import os
@@ -16,6 +17,8 @@ from urllib.parse import urljoin, urlsplit
 from surefoot.apps.vet.facts import Unavailable
 
 if TYPE_CHECKING:
+    import ssl
+
     import httpx2
 
 FRESH_SECONDS = 3600
@@ -134,7 +137,9 @@ class Web:
 
         host = host_of(url)
         if self._client is None:
-            self._client = httpx2.Client(timeout=_TIMEOUT_SECONDS, headers={"User-Agent": "surefoot-vet"})
+            self._client = httpx2.Client(
+                timeout=_TIMEOUT_SECONDS, headers={"User-Agent": "surefoot-vet"}, verify=_trust()
+            )
         try:
             with self._client.stream("GET", url, headers=headers) as response:
                 body = bytearray()
@@ -150,6 +155,14 @@ class Web:
             raise Unavailable(f"The request to {host} failed ({type(error).__name__}).") from error
         kept = {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}
         return Reply(response.status_code, kept, body.decode(errors="replace"))
+
+
+@functools.cache
+def _trust() -> "ssl.SSLContext":
+    """Loading the certificates takes longer than most requests."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
 
 
 def _store(path: Path, reply: Reply) -> None:

@@ -27,7 +27,7 @@ Install it with `pip install lantern-log`. It runs on Python 3.10, 3.11 and 3.12
 
 Lantern is released under the Mozilla Public License 2.0.
 """,
-    "CHANGELOG.md": "# Changelog\n\n## 4.2.0\n\n- Added JSON output.\n\n## 4.1.0\n\n- Faster file rotation.\n",
+    "CHANGELOG.md": "# Changelog\n\n## 4.2.0\n\n- Added JSON output.\n\n## 4.1.0\n\n- Faster rotation.\n",
     "CONTRIBUTING.md": "# Contributing\n\nRun `just check` before you open a pull request.\n",
     "SECURITY.md": "# Security policy\n\nReport a vulnerability by e-mail to guard@lantern.example.\n",
     "docs/rotation.md": "# Rotation\n\nA log file is rotated when it reaches 25 MB.\n",

@@ -267,7 +267,7 @@ def account(user: Json) -> str:
 
 def document(item: Json) -> Document:
     text = b64decode(item["content"] or "").decode(errors="replace")
-    return Document(item["path"], text, item.get("html_url") or "")
+    return Document(item["path"], text)
 
 
 def _commit(item: Json) -> Commit:

@@ -19,6 +19,7 @@ from surefoot.apps.vet.web import Cache
 
 _LOCAL_DOCUMENTS = 300
 _FETCHED_DOCUMENTS = 15
+_MAX_FILE_BYTES = 5_000_000
 _BOT_BRANCHES = ("dependabot/", "renovate/", "pre-commit-ci", "gh-pages")
 _LAST_SECOND = 253402300799  # Of the year 9999. A ref can claim any date.
 
@@ -122,7 +123,9 @@ class Clone:
         return {path: about.split()[2] for about, _, path in entries if about.startswith("100")}
 
     def _read(self, path: str) -> Document:
-        return Document(path, self._git("cat-file", "blob", self._files[path]))
+        """A file past the limit reads as empty, as it does from a forge."""
+        fits = int(self._git("cat-file", "-s", self._files[path])) <= _MAX_FILE_BYTES
+        return Document(path, self._git("cat-file", "blob", self._files[path]) if fits else "")
 
 
 def partial_clone(address: Address, cache: Cache, *, trusted: bool) -> Clone:
