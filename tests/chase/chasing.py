@@ -57,6 +57,8 @@ def workbook(path, sheets, extra=""):
     space = "http://schemas.openxmlformats.org"
 
     def cell(value, place):
+        if value == "#REF!":
+            return f'<c r="{place}" t="e"><f>Gone!A1</f><v>{value}</v></c>'
         if isinstance(value, str):
             return f'<c r="{place}" t="inlineStr"><is><t>{escape(value)}</t></is></c>' if value else ""
         return f'<c r="{place}"><v>{value}</v></c>'

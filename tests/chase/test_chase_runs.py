@@ -223,7 +223,8 @@ def test_a_client_with_two_addresses_is_not_guessed_at(tmp_path, home):
 
 def test_line_breaks_cannot_add_a_header(tmp_path, home):
     name, hidden = '"Eve\r\nBcc: x@example.com"', "=?utf-8?q?=0ABcc:_x@example.com?="
-    rows = f'{hidden},{name},eve@example.com,5,USD,2026-09-01,open\n2,Bob,"b@example.com\nBcc: x@example.com",5,USD,2026-09-01,open'
+    rows = f"{hidden},{name},eve@example.com,5,USD,2026-09-01,open\n"
+    rows += '2,Bob,"b@example.com\nBcc: x@example.com",5,USD,2026-09-01,open'
     run = chase(write(tmp_path, HEADER + rows), home)
     [message] = outbox(home)
     assert message["Bcc"] is None and message["To"] == "eve@example.com"

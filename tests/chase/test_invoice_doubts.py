@@ -126,6 +126,12 @@ def test_an_unreadable_row_is_reported_and_the_rest_are_read(tmp_path, row, caus
     assert "Row 3" in report and cause in report
 
 
+def test_a_broken_formula_under_paid_does_not_mean_unpaid(tmp_path):
+    rows = [["No", "Client", "Amount AUD", "Paid", "Due"], [1, "Acme", 50, "#REF!", "2026-09-01"]]
+    path = workbook(tmp_path / "book.xlsx", {"Sheet": rows})
+    assert overdue(path) == [] and '"#REF!" does not say how much' in listing(path).stdout
+
+
 def test_a_status_of_the_owners_own_can_be_explained(tmp_path):
     path = write(tmp_path, f"{HEADER}7,Acme,,50,USD,2026-09-01,Nagged\n8,Acme,,50,USD,2026-09-01,Banked")
     assert overdue(path, "--status", "nagged=unpaid", "--status", "banked=paid") == [

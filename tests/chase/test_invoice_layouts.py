@@ -47,8 +47,8 @@ Total for Acme with sub-customers,,,,,$30.00""",
         ["1 Roof job None 10.00 2026-08-14", "2 Acme None 20.00 2026-08-15"],
     ),
     "zoho": (
-        """Invoice Date,Invoice ID,Invoice Number,Invoice Status,Customer Name,Due Date,Expected Payment Date,\
-Currency Code,Item Total,Total,Balance,Primary Contact EmailID
+        """Invoice Date,Invoice ID,Invoice Number,Invoice Status,Customer Name,Due Date,\
+Expected Payment Date,Currency Code,Item Total,Total,Balance,Primary Contact EmailID
 2026-08-01,1234567890123456789,Z-1,Partially Paid,Acme,2026-08-31,2026-12-01,INR,60,100,40,a@example.com
 2026-08-01,1234567890123456789,Z-1,Partially Paid,Acme,2026-08-31,2026-12-01,INR,40,100,40,a@example.com
 2026-08-01,1234567890123456790,Z-2,Draft,Acme,2026-08-31,,INR,70,70,70,a@example.com
@@ -88,11 +88,13 @@ Summe;;;;1.010,00;1.201,90;""",
         ["R1 Müller, Söhne EUR 1190.00 2026-03-31"],
     ),
     "french": (
-        "N° facture\tClient\tDate d'échéance\tMontant TTC\tStatut\nF1\tLéo\t1er août 2026\t1\u202f200,50 €\tImpayée",
+        "N° facture\tClient\tDate d'échéance\tMontant TTC\tStatut\n"
+        "F1\tLéo\t1er août 2026\t1\u202f200,50 €\tImpayée",
         ["F1 Léo EUR 1200.50 2026-08-01"],
     ),
     "ticks for paid": (
-        "Inv #|Who|Amount (GBP)|Pay by|Paid?\n1|Acme|50|1 Sep 26|\n2|Acme|60|1 Sep 26|✓\n3|Acme|70|2 Sep 26|No",
+        "Inv #|Who|Amount (GBP)|Pay by|Paid?\n"
+        "1|Acme|50|1 Sep 26|\n2|Acme|60|1 Sep 26|✓\n3|Acme|70|2 Sep 26|No",
         ["1 Acme GBP 50.00 2026-09-01", "3 Acme GBP 70.00 2026-09-02"],
     ),
     "ones and zeros for paid": (

@@ -20,6 +20,8 @@ from surefoot.runtime.store import default_home
 if TYPE_CHECKING:
     from surefoot.apps.chase import Desk
 
+_DESK = "surefoot.chase.desk"  # A new run has read the file by the time that `build` is called.
+
 
 @click.command(
     "chase",
@@ -51,10 +53,22 @@ def command(settings: Settings, file: str | None, **flags: Any) -> None:
     if file and flags["only_list"]:
         _list(_open(_options(file, flags)), settings.as_json)
     elif file and not keeps_house:
-        from surefoot.apps.chase import GOAL
+        _chase(_options(file, flags), flags["question"], settings)
 
-        question = flags["question"] or GOAL
-        run_command("chase", question, _options(file, flags) | {"question": question}, settings)
+
+def _chase(options: Mapping[str, Any], question: str | None, settings: Settings) -> None:
+    from surefoot.apps.chase import GOAL
+    from surefoot.apps.chase.scope import understand
+    from surefoot.terminal import chase as screen
+    from surefoot.terminal import prompts
+
+    desk = click.get_current_context().meta[_DESK] = _open(options)
+    screen.show_notes(desk)
+    if scope := understand(question or GOAL, desk.book):
+        desk.require_currency(will_ask_addresses=prompts.interactive())
+        if prompts.interactive():
+            screen.ask_addresses(desk, scope)
+    run_command("chase", question or GOAL, options, settings)
 
 
 def _options(file: str, flags: Mapping[str, Any]) -> dict[str, Any]:
@@ -76,7 +90,7 @@ def _open(options: Mapping[str, Any]) -> "Desk":
     from surefoot.apps.chase import Desk, Job
     from surefoot.apps.chase.records import Choices
 
-    fields = {name: value for name, value in options.items() if name != "question"}
+    fields = dict(options)
     fields["as_of"] = date.fromisoformat(options["as_of"]) if options.get("as_of") else None
     fields["choices"] = Choices(**options.get("choices", {}))
     return Desk(Job(**fields), default_home().absolute())
@@ -121,16 +135,12 @@ def _list(desk: "Desk", as_json: bool) -> None:
 def build(options: Mapping[str, Any]) -> Setup:
     """The agent for these options. `{"file": PATH}` is enough."""
     from surefoot.apps.chase import INSTRUCTIONS, chase_tools
-    from surefoot.apps.chase.scope import understand
     from surefoot.terminal import chase as screen
-    from surefoot.terminal import prompts
 
-    desk = _open(options)
-    screen.show_notes(desk)
-    if scope := understand(options.get("question", ""), desk.book):
-        desk.require_currency(will_ask_addresses=prompts.interactive())
-        if prompts.interactive():
-            screen.ask_addresses(desk, scope)
+    context = click.get_current_context(silent=True)
+    if not (desk := context.meta.get(_DESK) if context else None):
+        desk = _open(options)
+        screen.show_notes(desk)
     return Setup(
         {"tools": chase_tools(desk), "instructions": INSTRUCTIONS, "require": ["list_invoices"]},
         dialogues={"send_email": functools.partial(screen.review, desk)},

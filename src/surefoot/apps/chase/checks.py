@@ -91,6 +91,7 @@ def _greets_client(greeted: str, client: str) -> bool:
 
 def _without_names(text: str, account: Account) -> str:
     """A client may well be called "Quillon Legal" or "Shop [North]"."""
-    for name in (account.client, *(invoice.id for invoice in account.invoices if not invoice.id.isdigit())):
+    numbers = [invoice.id for invoice in account.invoices if invoice.id in text and not invoice.id.isdigit()]
+    for name in (account.client, *numbers):
         text = re.sub(rf"(?<![\w\[{{<]){re.escape(name)}(?!\w)", " ", text, flags=re.IGNORECASE)
     return text

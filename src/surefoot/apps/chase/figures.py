@@ -50,16 +50,12 @@ class Findings:
 
 def examine(text: str, account: Account) -> Findings:
     findings = Findings()
-    pattern = _pattern(account)
+    by_number = {_plain(invoice.id).casefold(): invoice for invoice in account.invoices}
+    folded = _plain(text).casefold()
+    pattern = _pattern(account, [number for number in by_number if number in folded])
     for sentence in re.split(r"(?<=[a-z\d]{3}[.!?])\s+(?=[A-Z])|\n", _plain(text)):
         found = list(pattern.finditer(sentence))
-        named = [
-            i
-            for m in found
-            if m.lastgroup in ("code", "digits")
-            for i in account.invoices
-            if _plain(i.id).casefold() == m[0].casefold()
-        ]
+        named = [by_number[m[0].casefold()] for m in found if m[0].casefold() in by_number]
         findings.numbers.update(invoice.id for invoice in named)
         for kind, stated in (("money", findings.balances), ("date", findings.dates)):
             for written, invoices in _paired([m[0] for m in found if m.lastgroup == kind], named, account):
@@ -84,17 +80,16 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("‑", "-").replace("‐", "-")
 
 
-def _pattern(account: Account) -> re.Pattern[str]:
+def _pattern(account: Account, ids: list[str]) -> re.Pattern[str]:
     def any_of(texts: list[str]) -> str:
         options = "|".join(re.escape(_plain(text)) for text in sorted(texts, key=len, reverse=True))
         return rf"(?<!\w)(?i:{options})(?![-/.,]?\d|\w)" if texts else "(?!)"
 
-    ids = [invoice.id for invoice in account.invoices]
     mentioned = {invoice.balance.currency for invoice in account.invoices}
     code = rf"\b(?:{'|'.join(sorted(codes()))}|(?i:{'|'.join(mentioned)}))(?![a-zA-Z])"
     spoken = rf"(?i:(?:[a-z]+ )??(?:{'|'.join(_SPOKEN)})s?\b)"
     before, after = rf"(?:{code}|{_SIGN}) ?(?:(?:{_SIGN}) ?)?", rf" ?(?:{code}|{_SIGN}|{spoken})"
-    count = len(ids)
+    count = len(account.invoices)
     how_many = f"{count}|{_UNITS[count - 1]}" if count <= len(_UNITS) else str(count)
     kinds = {
         "code": any_of([text for text in ids if not text.isdigit()]),

@@ -1,5 +1,6 @@
 """Decimal money. Sums are kept apart by currency."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
@@ -44,7 +45,7 @@ def decimals(currency: str) -> int:
 
 def currency_of(mark: str) -> str | None:
     """The ISO code for a code or sign, the sign itself where several currencies share it, else None."""
-    mark = mark.strip().rstrip(".").upper()
+    mark = unicodedata.normalize("NFKC", mark).strip().rstrip(".").upper()
     if mark in _SHARED_SIGNS or mark in codes():
         return mark
     return SIGNS.get(mark) or (mark[:3] if mark[:3] in codes() and mark[3:].strip() == "$" else None)

@@ -25,7 +25,7 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Text that is safe in a mail header."""
-    return " ".join(printable(text).split())
+    return " ".join((text if text.isascii() and text.isprintable() else printable(text)).split())
 
 
 @lru_cache(maxsize=4096)

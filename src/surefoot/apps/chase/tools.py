@@ -67,7 +67,8 @@ class _Clerk:
             context.grant_steps(1)
             context.state[LISTING] = self._plan(scope, len(context.messages))
         skipped = [f"{name} ({'; '.join(why)})" for name, why in context.state[LISTING]["skipped"].items()]
-        return text + (f"\nNot to be chased: {listed(skipped)}." if skipped else "") + self._next(context)
+        text += f"\nNot to be chased: {listed(skipped)}." if skipped else ""
+        return f"{text}\nWhen every client is done, sum up in one paragraph.{self._next(context)}"
 
     def _plan(self, scope: Scope, turn: int) -> dict[str, Any]:
         accounts = [account for account in self._desk.accounts() if scope.covers(account.key)]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from surefoot.apps.chase.money import codes, currency_of, decimals
 from surefoot.apps.chase.reading.cells import Ambiguous, Cell, Unreadable
@@ -35,6 +36,7 @@ class _Written:
         return len(set(self.readings.values())) == 1
 
 
+@lru_cache(maxsize=1024, typed=True)
 def _parse(value: Cell) -> _Written | None:
     if isinstance(value, Decimal):
         fits = value.is_finite() and abs(value) < _LARGEST

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from surefoot.apps.chase.reading.cells import Ambiguous, Cell, Unreadable
 from surefoot.apps.chase.text import MONTHS, fold, long_date, quoted
@@ -21,7 +21,7 @@ _NET = re.compile(
     r"(?:net|netto|n)? ?(\d{1,3})(?: 0+)? ?(?:days?|d|tage|jours|dias|dagen|giorni)?(?: net|netto)?"
 )
 
-Readings = dict[str, date]
+Readings = Mapping[str, date]
 
 
 @cache
@@ -66,6 +66,7 @@ def _with_month_name(text: str) -> date | None:
     return _day(year, month, day) if month else None
 
 
+@lru_cache(maxsize=4096, typed=True)
 def readings(value: Cell) -> Readings:
     """What a cell means under each order in which it is a real date."""
     if isinstance(value, date):
@@ -116,7 +117,7 @@ class Dates:
         """Without this, 03/04/26 would always raise the question of 2003."""
         far = "ymd" in found and abs(found["ymd"].year - today.year) > 1
         if far and not _is_fixed(found) and self._chosen != "ymd":
-            del found["ymd"]
+            return {order: day for order, day in found.items() if order != "ymd"}
         return found
 
     def _narrow(self, row: int, value: Cell) -> None:

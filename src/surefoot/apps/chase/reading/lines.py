@@ -88,7 +88,7 @@ class Sorter:
         totals = [word for word in words if TOTAL_ROW.match(word)]
         if fingerprint(line.raw) == self._layout:
             self._skip(line.row, filled[0], "the header again.")
-        elif len(filled) == 1 and not has_money:
+        elif not has_money and (len(filled) == 1 or (not line.cells and cell(line.raw[0]))):
             self._heading(line, str(filled[0]))
         elif totals and not (any(map(str.isdigit, line.id)) and "client" in line.cells):
             self._close(totals[0])

@@ -1,8 +1,9 @@
 """Joins the rows that share an invoice number, or refuses them where they disagree."""
 
+import unicodedata
 from collections.abc import Iterable
 
-from surefoot.apps.chase.reading.cells import Ambiguous, cell
+from surefoot.apps.chase.reading.cells import Ambiguous, Cell, cell
 from surefoot.apps.chase.reading.columns import Table
 from surefoot.apps.chase.reading.lines import Line
 from surefoot.apps.chase.text import listed, name_key, quoted
@@ -48,13 +49,20 @@ def merge(lines: list[Line], table: Table) -> Line:
         for name, values in line.cells.items():
             if name in ("line_total", "posting") or (is_ledger and name == "issued"):
                 merged.cells.setdefault(name, []).extend(values)
-            elif merged.cells.setdefault(name, values) != values and name in _ONE_PER_INVOICE:
+            elif _differ(merged.cells.setdefault(name, values), values) and name in _ONE_PER_INVOICE:
                 hint = name in ("amount", "total") and not table.has("line_total", "balance", "owed")
                 flag = f' If each row is one line of it, pass --column "line_total={table.title(name).text}".'
                 earlier, later = (listed(list(map(str, cells))) for cells in (merged.cells[name], values))
                 raise _disagreement(first, line, table.title(name).text, earlier, later, flag if hint else "")
     _refuse_unclear_repeat(lines, table)
     return merged
+
+
+def _differ(earlier: list[Cell], later: list[Cell]) -> bool:
+    def plain(value: Cell) -> str:
+        return unicodedata.normalize("NFKC", str(value)).casefold().rstrip(".")
+
+    return earlier != later and list(map(plain, earlier)) != list(map(plain, later))
 
 
 def _disagreement(first: Line, line: Line, what: str, earlier: str, later: str, flag: str = "") -> Ambiguous:

@@ -99,9 +99,8 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        if data.startswith(b"PK"):
-            _check_archive(data, name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        readable = _vetted(data, name) if data.startswith(b"PK") else data
+        book = CalamineWorkbook.from_filelike(io.BytesIO(readable))
         return [
             _sheet(book.get_sheet_by_name(about.name), name)
             for about in book.sheets_metadata
@@ -120,17 +119,30 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
         ) from error
 
 
-def _check_archive(data: bytes, name: str) -> None:
-    """A small workbook can unpack to gigabytes, and one far cell allocates all before it."""
+def _vetted(data: bytes, name: str) -> bytes:
+    """An .xlsx file that is safe to read. A small one can unpack to gigabytes."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{name} unpacks past the limit of {MAX_UNPACKED_BYTES // 10**6} MB. {_SMALLER}")
-        for member in archive.namelist():
-            if member.startswith("xl/worksheets/") and member.endswith(".xml"):
-                height = width = 0
-                for used in re.finditer(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>', archive.read(member)):
-                    height, width = max(height, int(used[2])), max(width, column_index(used[1].decode()) + 1)
-                _check_size(height, height * width, name)
+            limit = MAX_UNPACKED_BYTES // 10**6
+            raise InputError(f"{name} unpacks to more than the limit of {limit} MB. {_SMALLER}")
+        vetted = io.BytesIO()
+        with zipfile.ZipFile(vetted, "w") as copy:
+            for member in dict.fromkeys(archive.namelist()):
+                content = archive.read(member)
+                if member.startswith("xl/worksheets/") and member.endswith(".xml"):
+                    _check_extent(content, name)
+                    # The reader gives #REF! as an empty cell, which under "Paid" would mean unpaid.
+                    content = re.sub(rb'(<c [^<>]*)t="e"', rb'\1t="str"', content)
+                copy.writestr(member, content)
+    return vetted.getvalue()
+
+
+def _check_extent(xml: bytes, name: str) -> None:
+    """The reader allocates every cell up to the farthest one."""
+    height = width = 0
+    for used in re.finditer(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>', xml):
+        height, width = max(height, int(used[2])), max(width, column_index(used[1].decode()) + 1)
+    _check_size(height, height * width, name)
 
 
 @cache

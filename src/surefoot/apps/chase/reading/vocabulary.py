@@ -4,6 +4,7 @@ Each list is in order of preference. Case, accents, spaces and punctuation do no
 """
 
 import re
+from functools import lru_cache
 
 from surefoot.apps.chase.text import fold
 
@@ -159,6 +160,7 @@ _STATUS_WORDS = _meanings(_STATUSES)
 _ANSWERS = _meanings({"paid": _YES, "unpaid": _NO})
 
 
+@lru_cache(maxsize=1024)
 def status_of(text: str) -> str | None:
     """What a status means, or None for a word that is not known."""
     words = fold(text)
