@@ -89,7 +89,7 @@ class LiveView:
                 self._progress = event
             case events.ModelAsked():
                 self._model, self._step = event.model, event.step
-                self._wait_for(f"Waiting for {event.model}")
+                self._wait_for(f"Waiting for {event.model.rpartition('/')[2]}")
             case events.ModelReplied():
                 self._usage += event.usage
                 known = self._cost is not None and event.cost_usd is not None

@@ -11,6 +11,8 @@ from rich.text import Text
 
 from surefoot.terminal.console import note, stderr, text
 
+_ROOM_TO_TYPE = 6
+
 
 def interactive() -> bool:
     """Whether a person can see a question and answer it."""
@@ -19,8 +21,12 @@ def interactive() -> bool:
 
 def ask(question: str, hint: str = "") -> str:
     """One line of text, which may be empty."""
+    console = stderr()
+    if hint and len(question) + len(hint) + _ROOM_TO_TYPE > console.width:
+        note(hint)
+        hint = ""
     prompt = Text.assemble(text(question, "bold"), text(f" {hint}" if hint else "", "quiet"), " ")
-    stderr().print(prompt, end="", soft_wrap=True)
+    console.print(prompt, end="", soft_wrap=True)
     if not (line := sys.stdin.readline()):
         note("")
         raise EOFError

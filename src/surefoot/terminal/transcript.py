@@ -112,7 +112,8 @@ class Transcript:
         self._line(mark, style, Text.assemble(call, label, time))
         if planned := parts.checklist_in(event.state):
             self.checklist, self.checklist_changed = planned, True
-        if self.full or not planned:  # The plan itself is shown, and the result would only repeat it.
+        # The plan is shown anyway, and a denial is the person's own.
+        if self.full or not (planned or event.outcome == "denied"):
             self._beneath(self._excerpt(event.result, failed=event.outcome != "ok"))
 
     def _call(self, call_id: str, width: int | None = None) -> Text:
@@ -124,10 +125,9 @@ class Transcript:
             rest = len(result) - RESULT_LIMIT
             more = f"\n… {count(rest, 'more character')}, which --json shows" if rest > 0 else ""
             return result[:RESULT_LIMIT] + more
-        width = self.console.width - 4
-        if failed:
-            width *= 3  # The way out is at the end of an error.
         lines = [line for line in result[:RESULT_LIMIT].splitlines() if line.strip()]
+        # The way out is at the end of an error, and a lone line is often the whole point.
+        width = (self.console.width - 4) * (3 if failed or len(lines) == 1 else 1)
         if len(lines) <= _BRIEF_LINES + 1:
             return "\n".join(one_line(line, width) for line in lines)
         shown = [one_line(line, width) for line in lines[:_BRIEF_LINES]]
