@@ -7,6 +7,7 @@ that `surefoot.cli.session` describes.
 
 import importlib
 import io
+import os
 import signal
 import sys
 import threading
@@ -103,8 +104,12 @@ class _Commands(click.Group):
 @click.version_option(package_name="surefoot", message="surefoot %(version)s")
 def main() -> None:
     """A tool-calling agent that you can trust on a cheap or local model."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # On Windows a pipe has a legacy code page, which would lose most of the world's letters.
+            stream.reconfigure(
+                encoding=None if os.environ.get("PYTHONIOENCODING") else "utf-8", errors="replace"
+            )
     if threading.current_thread() is threading.main_thread():
         # Unwinding gives the cursor back, marks the run as interrupted and stops MCP servers.
         before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
