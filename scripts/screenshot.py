@@ -54,6 +54,7 @@ def draw(name: str) -> str:
     ending.show_totals(console, run)
     colours = [tuple(bytes.fromhex(colour)) for colour in ANSI]
     svg = console.export_svg(title="surefoot", theme=TerminalTheme(colours[0], colours[-1], colours))
+    svg = svg.replace("<text ", '<text xml:space="preserve" ')
     # A README's picture cannot load web fonts.
     return re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
 

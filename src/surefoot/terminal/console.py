@@ -27,6 +27,8 @@ THEME = Theme(
         "done": "green strike",
         "unsupported": "bold underline red",
         "assumed": "bold underline magenta",
+        "markdown.h2": "bold",  # Rich's own would look like an assumed figure.
+        "markdown.h3": "bold",
         "markdown.code": "cyan",
         "markdown.code_block": "none",
     }
