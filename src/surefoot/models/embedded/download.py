@@ -57,7 +57,7 @@ def _alone(name: str, report: Emit) -> Iterator[None]:
 
 
 def _obtain(source: HubModel, report: Emit) -> Path:
-    files = [source.file] if source.file else hub.list_repo_files(source.repo)
+    files = [source.file] if source.file else hub.HfApi().list_repo_files(source.repo)
     whole = [file for file in files if re.search(r"(?<!-of-\d{5})\.gguf$", file) and "mmproj" not in file]
     if whole:
         best = next(file for kind in _PREFERRED_TYPES for file in whole if kind in file.lower())

@@ -79,7 +79,7 @@ def load(weights: Weights, window: int, report: Emit) -> Server:
 
 
 @atexit.register
-def _stop_all() -> None:
+def stop_all() -> None:
     """A server's threads must end before the interpreter does."""
     with _loading:
         running = list(_servers.values())
