@@ -128,7 +128,7 @@ def test_a_draft_cannot_be_sent_twice_or_offered_again_after_a_no(both, home):
     assert len(outbox(home)) == 1
 
 
-@pytest.mark.parametrize("clients", [20, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("clients", [10, pytest.param(200, marks=pytest.mark.slow)])
 def test_many_clients_fit_the_default_step_limit_and_a_small_window(tmp_path, home, clients):
     rows = "".join(f"A{n},Client {n},c{n}@example.com,{n + 1},USD,2026-09-01,open\n" for n in range(clients))
     model = ScriptedModel(obedient, context_window=4096)

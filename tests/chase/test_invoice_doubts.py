@@ -57,6 +57,12 @@ QUESTIONS = {
         ["--column", "paid=Deposit", "--column", "paid=Paid"],
         "1 Acme EUR 25.00 2026-09-01",
     ),
+    "an amount beside its tax": (
+        "id,client,Amount,VAT,due\n1,Acme,£100,£20,2026-09-01",
+        ['"total=VAT"'],
+        ["--column", "total=Amount", "--column", "total=VAT"],
+        "1 Acme GBP 120.00 2026-09-01",
+    ),
     "statuses under an unknown header": (
         "id,client,amount_eur,due,Where at\n1,Acme,50,2026-09-01,paid\n2,Acme,60,2026-09-01,",
         ['"status=Where at"'],
@@ -112,6 +118,7 @@ def test_a_remembered_date_order_that_a_newer_file_contradicts_is_refused(tmp_pa
         ("7,Acme,,50,USD,1 Sep,open", "is not a date"),
         ("7,Acme,,50,USD,,open", "no due date"),
         ("7,Acme,,50,USD,2026-09-01,banked", '--status "banked=unpaid"'),
+        ("7,Acme,,50,USD,2026-09-01,Sent (they say paid)", "is not known"),
         ("7,Acme,,50,USD,2026-09-01,part paid", "does not say how much"),
         ("7,Acme,,€50,USD,2026-09-01,open", "more than one currency"),
         ("7,Acme,,1,500,USD,2026-09-01,open", "more cells than the header"),

@@ -109,6 +109,13 @@ Summe;;;;1.010,00;1.201,90;""",
         "Invoice,Client,Date,Terms,Due USD\n1,Acme,2026-08-01,Net 30,50\n2,Acme,2026-08-02,Due on receipt,60",
         ["2 Acme USD 60.00 2026-08-02", "1 Acme USD 50.00 2026-08-31"],
     ),
+    "statuses with remarks": (
+        """No.,Cust Name,Due,Amt USD,Bal,Status
+1,Acme,2026-09-01,90,40,"Partially paid, $40 due"
+2,Acme,2026-09-01,90,0,Paid (not deposited)
+3,Acme,2026-09-02,90,90,Sent - 2nd reminder""",
+        ["1 Acme USD 40.00 2026-09-01", "3 Acme USD 90.00 2026-09-02"],
+    ),
     "two status columns": (
         """Number,Partner,Due Date,Total,Currency,Status,Payment Status
 1,Acme,2026-09-01,50,EUR,Posted,Paid

@@ -105,10 +105,12 @@ def show_outcomes(run: Run) -> None:
     results = {row.result for row in rows}
     if outbox := run.state.get(OUTBOX):
         console.line()
-        console.print(text(f"Prepared mail has not left this machine. Open it from {outbox}"), soft_wrap=True)
+        console.print(
+            text(f"Prepared mail has not left this machine. Open it from:\n{outbox}"), soft_wrap=True
+        )
     if "not sent" in results:
         console.print(
-            text(f'To offer the unsent again: surefoot resume {run.id} "try again"'), soft_wrap=True
+            text(f'To offer the unsent again:\nsurefoot resume {run.id} "try again"'), soft_wrap=True
         )
 
 

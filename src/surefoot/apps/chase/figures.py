@@ -52,7 +52,7 @@ def examine(text: str, account: Account) -> Findings:
     findings = Findings()
     by_number = {_plain(invoice.id).casefold(): invoice for invoice in account.invoices}
     folded = _plain(text).casefold()
-    pattern = _pattern(account, [number for number in by_number if number in folded])
+    pattern = _pattern(text, account, [number for number in by_number if number in folded])
     for sentence in re.split(r"(?<=[a-z\d]{3}[.!?])\s+(?=[A-Z])|\n", _plain(text)):
         found = list(pattern.finditer(sentence))
         named = [by_number[m[0].casefold()] for m in found if m[0].casefold() in by_number]
@@ -80,13 +80,14 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("‑", "-").replace("‐", "-")
 
 
-def _pattern(account: Account, ids: list[str]) -> re.Pattern[str]:
+def _pattern(text: str, account: Account, ids: list[str]) -> re.Pattern[str]:
     def any_of(texts: list[str]) -> str:
         options = "|".join(re.escape(_plain(text)) for text in sorted(texts, key=len, reverse=True))
         return rf"(?<!\w)(?i:{options})(?![-/.,]?\d|\w)" if texts else "(?!)"
 
-    mentioned = {invoice.balance.currency for invoice in account.invoices}
-    code = rf"\b(?:{'|'.join(sorted(codes()))}|(?i:{'|'.join(mentioned)}))(?![a-zA-Z])"
+    currencies = {invoice.balance.currency for invoice in account.invoices}
+    currencies |= codes().intersection(re.findall("[A-Z]{3}", text))
+    code = rf"(?<![a-zA-Z])(?i:{'|'.join(sorted(currencies))})(?![a-zA-Z])"
     spoken = rf"(?i:(?:[a-z]+ )??(?:{'|'.join(_SPOKEN)})s?\b)"
     before, after = rf"(?:{code}|{_SIGN}) ?(?:(?:{_SIGN}) ?)?", rf" ?(?:{code}|{_SIGN}|{spoken})"
     count = len(account.invoices)

@@ -19,6 +19,7 @@ from surefoot.apps.chase.text import addresses, one_line
 PASSWORD_VARIABLE = "SUREFOOT_SMTP_PASSWORD"
 _IMPLICIT_TLS_PORT = 465
 _TIMEOUT = 30
+_LONGEST_LINE = 998  # RFC 5322.
 
 
 class NotSent(Exception):
@@ -30,7 +31,7 @@ class MaybeSent(Exception):
 
 
 def compose(draft: Draft, sender: Sender) -> EmailMessage:
-    message = EmailMessage(policy=SMTP.clone(cte_type="7bit"))
+    message = EmailMessage(policy=SMTP)
     if sender.address:
         message["From"] = Address(_header(sender.name), addr_spec=_ascii(sender.address))
     message["To"] = ", ".join(map(_ascii, addresses(draft.to)))
@@ -38,7 +39,8 @@ def compose(draft: Draft, sender: Sender) -> EmailMessage:
     message["Date"] = formatdate(localtime=True)
     # The default domain is this machine's name, which is slow to look up and nobody's business.
     message["Message-ID"] = make_msgid(domain=_ascii(sender.address).partition("@")[2] or "surefoot.invalid")
-    message.set_content(draft.body, cte="quoted-printable" if not draft.body.isascii() else None)
+    is_plain = draft.body.isascii() and all(len(line) <= _LONGEST_LINE for line in draft.body.splitlines())
+    message.set_content(draft.body, cte="7bit" if is_plain else "quoted-printable")
     return message
 
 

@@ -1,7 +1,7 @@
 """What an invoice file says, once it has been read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -71,8 +71,8 @@ class Choices:
         """These choices, and the earlier ones that they do not replace."""
         kept = {header: name for header, name in earlier.column.items() if name not in self.column.values()}
         ignored = {header: name for header, name in earlier.column.items() if name == "ignore"}
-        merged = {"column": kept | ignored | self.column, "status": earlier.status | self.status}
-        return Choices(**earlier.settled() | self.settled() | merged)
+        single = replace(earlier, **self.settled())
+        return replace(single, column=kept | ignored | self.column, status=earlier.status | self.status)
 
     def flags(self) -> str:
         """The choices as they would be typed."""

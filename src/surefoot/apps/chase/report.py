@@ -58,6 +58,8 @@ def _outcome(draft: Draft, run: Run, offer: Call | None) -> Outcome:
     ended = offer.outcome if offer else "pending"
     if result == "outdated":
         result = "skipped"
+    elif result == "prepared":
+        detail = "in the outbox"
     elif ended == "denied" and offer:
         result, detail = "declined", offer.reason or ""
     elif ended == "unknown":

@@ -14,8 +14,8 @@ from surefoot.apps.chase.wording import ending
 
 def preview(desk: Desk, draft: Draft) -> str:
     """The message, then what bears on the decision."""
-    notes = "\n".join(f"* {note}" for note in _notes(desk, draft))
-    return f"To: {draft.to}\nSubject: {draft.subject}\n\n{draft.body}\n\n{notes}"
+    notes = "\n".join(f"Note: {note}" for note in _notes(desk, draft))
+    return f"To: {draft.to}\nSubject: {draft.subject}\n\n{draft.body}\n{'─' * 24}\n{notes}"
 
 
 def _notes(desk: Desk, draft: Draft) -> list[str]:

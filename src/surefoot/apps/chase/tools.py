@@ -12,7 +12,7 @@ from surefoot.apps.chase.desk import Account, Desk
 from surefoot.apps.chase.listing import Status, listing
 from surefoot.apps.chase.progress import DELIVERED, LISTING, OUTBOX, Author, Draft, State, Work
 from surefoot.apps.chase.scope import Scope
-from surefoot.apps.chase.text import listed, name_key, one_line, quoted
+from surefoot.apps.chase.text import count, listed, name_key, one_line, quoted
 from surefoot.apps.chase.wording import Letter
 
 MAX_TRIES = 3
@@ -88,7 +88,9 @@ class _Clerk:
     def _next(self, context: Context) -> str:
         waiting = self._agenda.waiting_clients(context.state, len(context.messages))
         account = self._desk.account(name_key(waiting[0])) if waiting else None
-        return f"\nNext, with draft_email: {wording.brief(account)}" if account and account.invoices else ""
+        if account is None or not account.invoices:
+            return ""
+        return f"\n{count(len(waiting), 'client')} to go.\n\nNext, with draft_email: {wording.brief(account)}"
 
     def draft_email(self, context: Context, client: str, body: str, subject: str = "") -> str:
         """Write one reminder for all of a client's overdue invoices. It sends nothing.

@@ -161,7 +161,7 @@ class Interpreter:
         if self._table.has("balance") and not self._table.has("paid") and status is None:
             raise Unreadable("the balance is empty, and nothing else says whether it has been paid.")
         # Some exports write payments as negative amounts.
-        return total - abs(paid or 0) * (1 if total >= 0 else -1)
+        return total - (paid or Decimal(0)).copy_sign(total)
 
     def issued(self, line: Line) -> date | None:
         """The invoice's date, if it can be read. Only `due` insists on that, when it counts from it."""

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from surefoot.apps.chase.reading.amounts import is_amount
-from surefoot.apps.chase.reading.cells import Ambiguous
+from surefoot.apps.chase.reading.cells import Ambiguous, Cell
 from surefoot.apps.chase.reading.columns import AMOUNTS, Table, find_table, fingerprint, map_columns
 from surefoot.apps.chase.reading.dates import readings
 from surefoot.apps.chase.reading.sheets import HEAD_ROWS, Sheet
-from surefoot.apps.chase.reading.vocabulary import PAYMENT_HEADER, status_of
+from surefoot.apps.chase.reading.vocabulary import PAYMENT_HEADER, TAX_HEADER, status_of
 from surefoot.apps.chase.records import Choices
 from surefoot.apps.chase.text import fold, listed, quoted
 
@@ -101,12 +101,30 @@ def refuse_unread_payments(table: Table) -> None:
             )
 
 
+def refuse_unread_tax(table: Table) -> None:
+    """Beside a tax column, a plain "Amount" may or may not be what the client was asked to pay."""
+    if not table.has("amount") or table.has("total", "balance", "owed"):
+        return
+    for index in table.unused():
+        if TAX_HEADER.fullmatch(fold(table.titles[index].text)) and any(
+            map(is_amount, _figures(table, index))
+        ):
+            amount, tax = table.label(table.columns["amount"][0]), table.label(index)
+            raise Ambiguous(
+                f"{quoted(amount)} may or may not include {quoted(tax)}. If it does, pass "
+                f'--column "total={amount}"; to add the two, also --column "total={tax}".'
+            )
+
+
+def _figures(table: Table, index: int) -> list[Cell]:
+    """The cells of a column that hold a figure other than zero."""
+    return [value for value in set(table.values(index)) if set(str(value)) & set("123456789")]
+
+
 def _payment_field(table: Table, index: int, header: str) -> str | None:
     if any(word in header.split() for word in ("id", "ref", "reference", "no", "number", "method", "days")):
         return None
-    values = [
-        value for value in set(table.values(index)) if any(digit in str(value) for digit in "123456789")
-    ]
+    values = _figures(table, index)
     if any(map(is_amount, values)):
         return "balance" if "balance" in header or "outstanding" in header else "paid"
     says_paid = "paid" in header or "received" in header

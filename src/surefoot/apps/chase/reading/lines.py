@@ -85,7 +85,7 @@ class Sorter:
         if not filled:
             return True
         words = [fold(value) for value in filled if isinstance(value, str) and not is_amount(value)]
-        totals = [word for word in words if TOTAL_ROW.match(word)]
+        totals = [word for word in words if TOTAL_ROW.match(word) or word.endswith(" of total")]
         if fingerprint(line.raw) == self._layout:
             self._skip(line.row, filled[0], "the header again.")
         elif not has_money and (len(filled) == 1 or (not line.cells and cell(line.raw[0]))):

@@ -29,6 +29,7 @@ def read_invoices(data: bytes, name: str, given: Choices, known: Mapping[str, Ch
         table, choices = layout.choose_table(found, given, known)
         layout.require_due_dates(table, choices)
         layout.refuse_unread_payments(table)
+        layout.refuse_unread_tax(table)
         book = _Bookkeeper(table, choices, today, name).book
     except Ambiguous as refusal:
         raise InputError(f"{name}: {refusal}") from None

@@ -115,7 +115,7 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
         EOFError,
     ) as error:
         raise InputError(
-            f"{name} cannot be opened as a workbook ({error}). Save it again as .xlsx or CSV, with no password."
+            f"{name} cannot be opened as a workbook ({error}). Save it as .xlsx or CSV, with no password."
         ) from error
 
 

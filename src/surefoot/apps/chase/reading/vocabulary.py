@@ -52,8 +52,8 @@ _HEADERS = {
         total outstanding, pending amount, offener betrag, offen, restbetrag, ausstehend, reste a payer,
         reste du, restant du, solde du, solde, importe pendiente, saldo pendiente, pendiente, residuo,
         da pagare, em aberto, openstaand bedrag, openstaand, pozostalo do zaplaty, saldo""",
-    "owed": """amount due, due amount, total due, amount owed, amount owing, owed, owing, owes, to pay,
-        amount payable, montant du, net a payer, te betalen, do zaplaty""",
+    "owed": """amount due, due amount, total due, total owed, total amount due, amount owed, amount owing,
+        owed, owing, owes, to pay, amount payable, montant du, net a payer, te betalen, do zaplaty""",
     "total": """invoice total, total incl vat, total inc vat, total incl tax, total inc tax, total inc gst,
         total incl gst, amount incl vat, amount inc vat, amount inc gst, amount incl gst, amount incl tax,
         grand total, gross total, total gross, gross amount, invoice amount, total amount, total invoiced,
@@ -62,16 +62,16 @@ _HEADERS = {
         importe total, importo totale, valor total, totaal incl btw, bedrag incl btw, totaalbedrag,
         factuurbedrag, kwota brutto, wartosc brutto, gross, total, montant total, totale, totaal, gesamt,
         summe""",
-    "amount": """amount, amt, value, sum, fee, invoiced, billed, betrag, montant, importe, monto, importo,
-        valor, bedrag, belopp, belop, kwota""",
+    "amount": """amount, requested amount, value, sum, fee, invoiced, billed, betrag, montant, importe, monto,
+        importo, valor, bedrag, belopp, belop, kwota""",
     "line_total": "line total, line amount, item total, item amount, line item total, line item amount",
     "item": "item cost, item price, item quantity, item product, unit amount",
     "paid": """invoice amount paid, amount paid, paid amount, invoice paid, total paid, paid to date,
-        paid so far, amt paid, amount received, received amount, payments received, payment received,
-        payment amount, payments, bezahlter betrag, gezahlter betrag, bereits bezahlt, montant paye,
-        montant regle, deja paye, importe pagado, importe cobrado, importo pagato, valor pago, betaald bedrag,
-        paid, received, payment, is paid, paid yn, paid yes no, settled, bezahlt, gezahlt, paye, payee, regle,
-        pagado, pagada, cobrado, pagato, pagata, pago, betaald, betalt, betald, zaplacono""",
+        paid so far, amount received, received amount, payments received, payment received, payment amount,
+        payments, bezahlter betrag, gezahlter betrag, bereits bezahlt, montant paye, montant regle, deja paye,
+        importe pagado, importe cobrado, importo pagato, valor pago, betaald bedrag, paid, received, payment,
+        is paid, paid yn, paid yes no, settled, bezahlt, gezahlt, paye, payee, regle, pagado, pagada, cobrado,
+        pagato, pagata, pago, betaald, betalt, betald, zaplacono""",
     "paid_on": """date paid, paid date, paid on, paid at, payment date, date of payment, fully paid on date,
         date received, received on, bezahlt am, zahlungsdatum, zahlungseingang, date de paiement, paye le,
         fecha de pago, data pagamento, data de pagamento, betaald op, betaaldatum""",
@@ -97,10 +97,10 @@ _STATUSES = {
         borrador, bozza, rascunho, concept, utkast""",
     "held": """on hold, hold, disputed, in dispute, dispute, payment pending, in payment, processing,
         payment plan, in collections, collections, do not chase""",
-    "paid": """paid, paid in full, fully paid, marked as paid, paid late, overpaid, settled, closed, cleared,
-        received, payment received, deposited, complete, completed, bezahlt, beglichen, paye, payee, regle,
-        reglee, pagada, pagado, cobrada, cobrado, pagata, pagato, saldata, paga, pago, betaald, voldaan,
-        betald, betalt, zaplacona, oplacona""",
+    "paid": """paid, paid in full, paid not deposited, fully paid, marked as paid, paid late, overpaid,
+        settled, closed, cleared, received, payment received, deposited, complete, completed, bezahlt,
+        beglichen, paye, payee, regle, reglee, pagada, pagado, cobrada, cobrado, pagata, pagato, saldata,
+        paga, pago, betaald, voldaan, betald, betalt, zaplacona, oplacona""",
     "partial": """partial, partially paid, part paid, partly paid, paid in part, partial payment,
         part payment, partial paid, half paid, deposit paid, teilbezahlt, teilweise bezahlt, teilzahlung,
         partiellement payee, partiellement paye, parcial, pago parcial, parziale, deels betaald""",
@@ -126,6 +126,7 @@ _TYPES = {
     "adjustment": "journal entry, journal, general journal, adjustment",
 }
 
+_SHORT = {"amt": "amount", "bal": "balance", "cust": "customer", "pmt": "payment", "recd": "received"}
 _YES = "yes, y, true, x, ja, j, oui, si, sim, tak, wahr, vrai"
 _NO = "no, n, false, nein, non, nee, nao, nej, nie, falsch, faux, not yet, none, na"
 _TICKS = dict.fromkeys("✓✔✅☑", "paid") | dict.fromkeys("✗✘❌☐", "unpaid")
@@ -133,6 +134,7 @@ _TICKS = dict.fromkeys("✓✔✅☑", "paid") | dict.fromkeys("✗✘❌☐", "
 TOTAL_ROW = re.compile(
     r"(grand |sub ?|zwischen|gesamt|sous )?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|razem)\b"
 )
+TAX_HEADER = re.compile(r"(sales )?(vat|gst|hst|tax|mwst|ust|tva|iva|btw|moms)( amount| \d+)?")
 # A column with such a header may change what is owed, so it is not passed over in silence.
 PAYMENT_HEADER = re.compile(
     r"paid|payment|received|deposit|advance|instal|balance|outstanding|credit(?! (limit|days))|written off"
@@ -142,7 +144,7 @@ PAYMENT_HEADER = re.compile(
 
 def squash(text: str) -> str:
     """A header or keyword as the lists are matched."""
-    return fold(text.replace("#", " no ")).replace(" ", "")
+    return "".join(_SHORT.get(word, word) for word in fold(text.replace("#", " no ")).split())
 
 
 def _words(listing: str) -> list[str]:
@@ -170,7 +172,17 @@ def status_of(text: str) -> str | None:
         return "unpaid"
     if re.fullmatch(r"paid (by|via|in) (cash|cheque|check|card|bank|transfer|bank transfer)", words):
         return "paid"
-    return _STATUS_WORDS.get(words.replace(" ", ""))
+    return _STATUS_WORDS.get(squash(text)) or _qualified(text[:100])
+
+
+def _qualified(text: str) -> str | None:
+    """A status with a remark after it. "Paid - half" and "Sent, but disputed" stay unknown."""
+    head, *rest = re.split(r"[,(:;]| [-–] ", text, maxsplit=1)
+    meaning = status_of(head) if rest else None
+    if meaning not in ("paid", "unpaid") or status_of(rest[0]) == meaning:
+        return meaning
+    was_reminded = re.fullmatch(r"(\w+ )?(reminders?|reminded|chased)( sent| twice| \d+)*", fold(rest[0]))
+    return meaning if meaning == "unpaid" and was_reminded else None
 
 
 def answer_of(text: str) -> str | None:
