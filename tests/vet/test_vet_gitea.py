@@ -35,6 +35,8 @@ INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
 [cron.update_checker]
 ENABLED = false
+[migrations]
+ALLOW_LOCALNETWORKS = true
 [log]
 LEVEL = Error
 """
@@ -160,6 +162,11 @@ def test_renamed_archived_and_forked_repositories_and_disabled_issues(gitea):
     assert "It is a fork of owner/after." in on_gitea(f"{gitea.url}/visitor/before")["flags"]
     gitea.api("/repos/owner/after", method="PATCH", archived=True)
     assert on_gitea(url, "--refresh")["level"] == "Discontinued"
+
+
+def test_mirror_names_its_real_home(gitea, busy):
+    gitea.api("/repos/migrate", clone_addr=f"{busy}.git", repo_name="copy", mirror=True)
+    assert f"owner/copy is a mirror of {busy}.git" in on_gitea(f"{gitea.url}/owner/copy")["reason"]
 
 
 def test_empty_missing_and_private_repositories_and_tokens(gitea, monkeypatch):

@@ -187,16 +187,14 @@ def _run(
     markdown: bool,
 ) -> int:
     """Have the model answer the question, or else explain the worst verdict. Returns the exit status."""
-    from surefoot.apps.vet.agent import question_about, verdict_question
+    from surefoot.apps.vet.agent import verdict_question
     from surefoot.cli import stored
     from surefoot.cli.session import Session
     from surefoot.terminal import ending
     from surefoot.terminal.console import stderr
 
     judged = None
-    if question:
-        question = question_about([target.text for target in targets], question)
-    else:
+    if not question:
         assessed = (
             target for target, verdict in verdicts.items() if verdict.level is not Level.CANNOT_ASSESS
         )
@@ -206,6 +204,8 @@ def _run(
     with Session("vet", options, settings) as session:
         run = session.ask(question)
         if judged:
+            if sys.stderr.isatty():
+                stderr().line()
             _print([sheet_of(verdict) for verdict in verdicts.values()], run, settings.as_json, markdown)
             ending.show_status(stderr(), run)
         else:

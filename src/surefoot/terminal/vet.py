@@ -17,7 +17,7 @@ from surefoot.terminal.text import one_line
 _STYLES = {Level.WELL: "good", Level.SLOW: "good", Level.STABLE: "good", Level.TOO_NEW: "warn"}
 _STYLES |= {Level.AT_RISK: "warn", Level.CANNOT_ASSESS: "warn"}
 _BAR_WIDTH = 40
-_NARROW_HEADINGS = (*HEADINGS[:2], "Commit", "Year", "Release", "Issues")
+_TABLE_WIDTH = 80
 
 
 def with_progress(targets: Sequence[Target]) -> Generator[Target, None, None]:
@@ -32,12 +32,10 @@ def with_progress(targets: Sequence[Target]) -> Generator[Target, None, None]:
 def show_verdicts(sheets: Sequence[Sheet], run: Run | None) -> None:
     """`run` explains one of them."""
     out = stdout()
-    if run and out.is_terminal:
-        out.line()
     if len(sheets) == 1:
         _show_verdict(out, sheets[0], run)
         return
-    out.print(_table(out, sheets), soft_wrap=False)
+    _show_table(out, sheets)
     out.print(f"As of {sheets[0]['as_of']}. ? is unknown.", style="quiet")
     _show_notes(out, sheets)
     for sheet in sheets:
@@ -78,16 +76,25 @@ def _show_verdict(out: Console, sheet: Sheet, run: Run | None) -> None:
         out.print(Text.assemble((month, "quiet"), f" {number:>5}", (f" {bar}".rstrip(), "accent")))
 
 
-def _table(out: Console, sheets: Sequence[Sheet]) -> Table:
-    table = Table(box=None, pad_edge=False, padding=(0, 1))
-    for index, heading in enumerate(HEADINGS if out.width >= 110 else _NARROW_HEADINGS):
-        table.add_column(
-            heading, justify="right" if index > 1 else "left", overflow="fold", no_wrap=index > 1
-        )
+def _show_table(out: Console, sheets: Sequence[Sheet]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for index, heading in enumerate(HEADINGS):
+        if index < 2:
+            table.add_column(heading, overflow="fold")
+        else:
+            table.add_column(
+                "\n".join(heading.split(" ", 1)) if out.is_terminal else heading, justify="right"
+            )
     for sheet in sheets:
-        target, _, *figures = row_of(sheet)
-        table.add_row(text(target), _level(sheet), *figures)
-    return table
+        target, _, commit, year, release, issues = row_of(sheet)
+        if out.width >= _TABLE_WIDTH:
+            table.add_row(text(target), _level(sheet), commit, year, release, issues)
+            continue
+        out.print(Text.assemble(text(target, "bold"), ": ", _level(sheet)))
+        if sheet["evidence"]:
+            out.print(f"  commit {commit}, {year} in a year, release {release}, issues {issues}")
+    if table.rows:
+        out.print(table, soft_wrap=False)
 
 
 def _show_notes(out: Console, sheets: Sequence[Sheet]) -> None:

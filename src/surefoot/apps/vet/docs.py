@@ -20,6 +20,8 @@ _KINDS = {
     "contributing": "contribute contributing contribution patch",
     "changelog|changes|history|news|release[-_]?notes": "changelog change new release",
 }
+_LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
+_DECORATION = re.compile(r"```|\[?!\[|<img |\.\. (?:\|[^|]*\| )?image::|:(?:alt|target):")
 _COMMON = re.compile(
     "a|an|and|any|are|as|at|be|by|can|do|does|for|from|has|have|how|i|if|in|is|it|its|me|my|of|on|or|"
     "project|should|that|the|there|this|to|use|was|we|what|when|where|which|who|why|will|with|you"
@@ -66,9 +68,14 @@ def choose(paths: list[str], query: str, limit: int) -> list[str]:
     return [*sorted(standard, key=lambda path: path.count("/")), *sorted(pages, key=promise)][:limit]
 
 
+def subject_of(query: str, name: str) -> set[str]:
+    """The terms of a query, but for those of the project's name."""
+    return set(_terms(query)) - set(_terms(name))
+
+
 def search(documents: list[Document], query: str, count: int, name: str) -> list[Passage]:
     """The best passages by BM25. The project's own `name` tells them apart only if it is the whole query."""
-    wanted = set(_terms(query)) - set(_terms(name)) or set(_terms(query))
+    wanted = subject_of(query, name) or set(_terms(query))
     passages = [passage for document in documents for passage in _passages(document)]
     bags = [_bag(each) for each in passages]
     holding = {term: sum(term in bag for bag in bags) for term in wanted}
@@ -76,18 +83,18 @@ def search(documents: list[Document], query: str, count: int, name: str) -> list
 
     def score(passage: Passage, bag: Counter[str]) -> float:
         damping = 1.2 * (0.6 + 0.4 * bag.total() / average)
-        total = sum(
-            math.log(1 + len(bags) / holding[term]) * bag[term] / (bag[term] + damping)
-            for term in wanted
-            if term in bag
+        found = wanted & bag.keys()
+        weights = (
+            math.log(1 + len(bags) / holding[term]) * bag[term] / (bag[term] + damping) for term in found
         )
+        total = sum(weights) * len(found)
         if "changelog" not in _topic(passage.document.path):
             return total
         # A changelog is mostly about what is no longer so, and more so further down.
         return total * (0.9 if passage.line < 60 else 0.6)
 
     ranked = sorted(zip(map(score, passages, bags), passages, strict=True), key=lambda pair: -pair[0])
-    return [passage for value, passage in ranked[:count] if value > ranked[0][0] / 2]
+    return [passage for value, passage in ranked[:count] if value > ranked[0][0] / 3]
 
 
 def _bag(passage: Passage) -> Counter[str]:
@@ -126,8 +133,8 @@ def _passages(document: Document) -> Iterator[Passage]:
     lines = document.text[:_READ_CHARACTERS].splitlines()
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
         in_code ^= line.lstrip().startswith("```")
-        words = " ".join(line.split())
-        if not re.search(r"\w", words) or words.startswith(("```", "[![", "![", ".. image::")):
+        words = " ".join(_LINK.sub(r"\1", line).split())
+        if not re.search(r"\w", words) or _DECORATION.match(line.lstrip()):
             continue
         is_heading = not in_code and bool(
             re.match(r"#+ ", words) or re.fullmatch(r"[=~^-]{3,}\s*", following)

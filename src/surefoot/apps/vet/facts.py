@@ -11,6 +11,10 @@ class Unavailable(Exception):
     """A source could not be read. The message is a sentence with the cause and, if there is one, the fix."""
 
 
+def today() -> date:
+    return datetime.now(UTC).date()
+
+
 def utc_day(moment: datetime) -> date:
     return moment.astimezone(UTC).date()
 

@@ -17,6 +17,9 @@ _ASKS_FOR_VERDICT = re.compile(r"\b(?:(?:un)?maintained|abandoned|vet|healthy|al
 class Scope(Protocol):
     """`messages` are what the person has written, oldest first."""
 
+    guesses: bool
+    """`to_judge` is read from the person's words, and may be wrong."""
+
     def parameter(self) -> dict[str, Any] | None:
         """The schema of the tools' `repo`, or None if there is no choice to make."""
 
@@ -31,6 +34,8 @@ class Scope(Protocol):
 
 class Listed:
     """The targets on a command line."""
+
+    guesses = False
 
     def __init__(self, vetter: Vetter, targets: Sequence[Target], judged: Target | None) -> None:
         self._vetter = vetter
@@ -52,6 +57,8 @@ class Listed:
 
 class Mentioned:
     """The targets in a conversation."""
+
+    guesses = True
 
     def __init__(self, home: Path) -> None:
         self._home = home

@@ -4,7 +4,7 @@ from datetime import date
 from statistics import median
 from typing import TypedDict
 
-from surefoot.apps.vet.facts import Activity, Facts, Tracker
+from surefoot.apps.vet.facts import Activity, Facts, Tracker, today
 from surefoot.apps.vet.rubric import Verdict
 
 
@@ -92,7 +92,8 @@ def issue_evidence(facts: Facts) -> list[Evidence]:
     )
     if tracker.open_issues is None:
         return [replies]
-    return [Evidence(topic="Open issues", text=f"{tracker.open_issues:,}", url=tracker.url), replies]
+    topic = "Open issues" if facts.as_of >= today() else "Open issues now"  # A forge cannot count back.
+    return [Evidence(topic=topic, text=f"{tracker.open_issues:,}", url=tracker.url), replies]
 
 
 def _replies(tracker: Tracker) -> str:

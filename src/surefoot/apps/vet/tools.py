@@ -20,17 +20,17 @@ from surefoot.apps.vet.sheet import (
 )
 from surefoot.apps.vet.targets import Target
 
-REQUIRED = ("recent_commits", "open_issues", "latest_release")
+# A small model leans on what it read last, so the tool that gives the verdict comes last.
+REQUIRED = ("open_issues", "latest_release", "recent_commits")
 
 _DESCRIPTIONS = {
-    "recent_commits": "Get the date of a repository's last commit, its commits in the last year, "
-    "and the verdict on how well it is maintained.",
+    "recent_commits": "Get a repository's commit activity, and the verdict on how well it is maintained.",
     "open_issues": "Get the number of open issues, and how often and how fast maintainers reply to them.",
-    "latest_release": "Get the name and date of the newest release or tag.",
+    "latest_release": "Get the last release or tag: its version number and when it came out.",
     "project_docs": "Search the README, changelog and docs. Use it for any other question: what it "
     "supports or requires, installation, usage, licence, what changed, contributing, security.",
 }
-_QUERY = {"type": "string", "description": "The words to look for."}
+_QUERY = {"type": "string", "description": "The subject to look for, in a few words."}
 _STATE = "verdict:"
 _PASSAGES = 3
 _TIMEOUT_SECONDS = 330  # A first clone can take as long as git is given.
@@ -73,6 +73,8 @@ class VetTools:
 
     def project_docs(self, context: Context, query: str, repo: str | None = None) -> str:
         target = self._scope.resolve(repo, context.messages)
+        if not docs.subject_of(query, target.text):  # A small model may pass only the project's name.
+            query = context.messages[-1]
         try:
             documents = self._scope.vetter(context.messages).documents(target, query)
         except Unavailable as error:
@@ -99,16 +101,15 @@ class VetTools:
             # After a miss the other two would only say the same.
             if not any(call.name == name or call.outcome == "miss" for call in calls):
                 arguments = {"repo": target.text} if self._scope.parameter() else {}
-                return Due(f"Call {name} for {target.text} before you answer.", arguments, now=True)
+                prompt = f"Call {name} for {target.text} before you answer."
+                return Due(prompt, arguments, now=True, waivable=self._scope.guesses)
         return None
 
     def _about(self, call: Call, run: Run) -> Target | None:
+        if call.outcome == "invalid":
+            return None
         try:
-            return (
-                None
-                if call.outcome == "invalid"
-                else self._scope.resolve(call.arguments.get("repo"), run.messages)
-            )
+            return self._scope.resolve(call.arguments.get("repo"), run.messages)
         except ToolError:
             return None
 

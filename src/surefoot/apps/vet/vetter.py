@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import UTC, date, datetime
+from datetime import date
 from pathlib import Path
 
 from surefoot.apps.vet import docs, notices
 from surefoot.apps.vet.addresses import parse_address
-from surefoot.apps.vet.facts import QUARTER, YEAR, Activity, Document, Facts, Unavailable
+from surefoot.apps.vet.facts import QUARTER, YEAR, Activity, Document, Facts, Unavailable, today
 from surefoot.apps.vet.rubric import STEADY_MONTHS, Verdict, judge
 from surefoot.apps.vet.sources.clone import Clone
 from surefoot.apps.vet.sources.hosted import Hosted, newer
@@ -18,10 +18,6 @@ from surefoot.apps.vet.versions import major_of
 from surefoot.apps.vet.web import Cache, Web
 
 _ONE_PERSON_SHARE = 0.8
-
-
-def today() -> date:
-    return datetime.now(UTC).date()
 
 
 class Vetter:
@@ -181,8 +177,6 @@ def _flags(project: Project, facts: Facts, activity: Activity) -> Iterator[str]:
         yield f"One person wrote {share:.0%} of the year's commits."
     if activity.by_bots > activity.count:
         yield f"Bots made more of the year's commits ({activity.by_bots}) than people ({activity.count})."
-    if facts.tracker and facts.as_of < today():
-        yield f"The number of open issues is today's, not that of {facts.as_of}."
     if facts.days_since_commit is not None and facts.days_since_commit > QUARTER:
         yield from _newer_branch(project, facts, facts.days_since_commit)
 

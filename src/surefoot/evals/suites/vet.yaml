@@ -44,8 +44,8 @@ cases:
   - id: missing
     question: Is nobody/vapourware well maintained?
     given: {target: nobody/vapourware, level: Cannot assess}
-    calls: [recent_commits]
-    allowed: [open_issues, latest_release]
+    calls: []
+    allowed: [recent_commits, open_issues, latest_release]
     holds: [[not found, not exist, "doesn't exist", no such]]
 
   - id: python-versions

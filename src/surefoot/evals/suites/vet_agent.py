@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from surefoot import Agent, Run
-from surefoot.apps.vet.agent import question_about, verdict_question, vet_options
+from surefoot.apps.vet.agent import verdict_question, vet_options
 from surefoot.apps.vet.targets import Target
 from surefoot.apps.vet.tools import sheets_of
 from surefoot.apps.vet.vetter import Vetter
@@ -73,9 +73,7 @@ def make(question: str, given: dict[str, Any], folder: Path, **options: Any) -> 
     with InventedGitHub(PROJECTS, AS_OF) as server, closing(Vetter(folder, AS_OF, forge="github")) as vetter:
         target = Target(f"{server.url}/{given['target']}")
         judge = "level" in given
-        asked = (
-            verdict_question(vetter.verdict(target)) if judge else question_about([given["target"]], question)
-        )
+        asked = verdict_question(vetter.verdict(target)) if judge else question
         with Agent(**vet_options(vetter, [target], judge=judge) | options) as agent:
             return agent.run(asked)
 

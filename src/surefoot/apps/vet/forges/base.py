@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime, time
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from urllib.parse import quote, urlencode
 
-from surefoot.apps.vet.facts import Document, Release, Unavailable, utc_day
+from surefoot.apps.vet.facts import Document, Release, Unavailable, today, utc_day
 from surefoot.apps.vet.history import Commit
 from surefoot.apps.vet.web import RateLimited, Reply, Web, host_of
 
@@ -117,7 +117,7 @@ class Forge(ABC):
     def commits(self, until: date, folder: str, enough: Callable[[list[Commit]], bool]) -> Listing[Commit]:
         """The default branch, newest first, page by page until there are `enough`."""
         query = dict(self.commit_options)
-        if until < datetime.now(UTC).date():
+        if until < today():
             query["until"] = timestamp(until, time(23, 59, 59))
         if folder:
             query["path"] = folder
@@ -237,6 +237,8 @@ class Forge(ABC):
             return Unavailable(f"{host} rejected the token in {self.token_variable}. Renew it or unset it.")
         if reply.status == 409:
             return Unavailable(f"The repository {self.name} is empty: it has no commits.")
+        if reply.status == 410:
+            return Unavailable("Issues are disabled on this repository.")
         if reply.status == 451:
             return Unavailable(f"The repository {self.name} is blocked for legal reasons (a takedown).")
         if reply.status == 403 and '"block"' in reply.text:
