@@ -246,7 +246,7 @@ class Agent:
 
 
 def _new(question: str, run_id: str | None, deps: Any, meta: Meta) -> Order:
-    return Order(os.urandom(6).hex() if run_id is None else run_id, question, deps=deps, meta=meta)
+    return Order(os.urandom(6).hex() if run_id is None else run_id, question or "", deps=deps, meta=meta)
 
 
 def _servers(config: str | os.PathLike[str] | Mapping[str, Any]) -> "McpServers":
@@ -264,12 +264,15 @@ def _by_name(tools: Iterable[Tool]) -> dict[str, Tool]:
 
 
 def _check(rules: Rules, *, all_tools: bool) -> None:
+    if rules.output and not hasattr(rules.output, "model_json_schema"):
+        raise InputError(f"output must be a pydantic model, but got {rules.output!r}.")
     rules.checksum  # noqa: B018  Reading every tool's signature now reports a bad one now.
     if rules.grounding not in get_args(Grounding):
         raise InputError(f'grounding must be "flag", "repair" or "off", but got {rules.grounding!r}.')
-    for name, value in (("max_steps", rules.max_steps), ("timeout", rules.timeout)):
-        if value is not None and not value > 0:
-            raise InputError(f"{name} must be above 0, but got {value}.")
+    timeout = 1 if rules.timeout is None else rules.timeout
+    for name, value in (("max_steps", rules.max_steps), ("timeout", timeout)):
+        if not (isinstance(value, int | float) and value > 0):
+            raise InputError(f"{name} must be a number above 0, but got {value!r}.")
     if rules.max_cost is not None and not rules.max_cost >= 0:
         raise InputError(f"max_cost must be 0 or more, but got {rules.max_cost}.")
     if all_tools and (missing := [name for name in rules.require if name not in rules.tools]):

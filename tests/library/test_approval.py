@@ -24,6 +24,14 @@ def send(sent):
 TWO = [call("send", to="ana"), call("send", to="ben")]
 
 
+def test_calls_become_pending_together_also_after_a_crash_between_them(send, home):
+    agent = Agent(ScriptedModel([TWO]), [send])
+    agent.run("Go", "r")
+    journal = home / "runs" / "r.jsonl"
+    journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:3]))
+    assert (len(agent.get("r").pending), len(agent.resume("r").pending)) == (1, 2)
+
+
 def test_only_the_approved_call_runs_and_only_once(send, sent):
     run = Agent(ScriptedModel([TWO]), [send]).run("Go")
     assert (run.status, [c.arguments["to"] for c in run.pending]) == ("waiting", ["ana", "ben"])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from surefoot import Agent, tool, unsupported_figures
+from surefoot import Agent, Price, tool, unsupported_figures
 from surefoot.testing import ScriptedModel, call
 
 
@@ -54,6 +54,26 @@ from surefoot.testing import ScriptedModel, call
         ("1. Pack\n2. Go\n   1) Walk\n**3.** Rest\n### 4. Eat", ""),
         ("Step 1: pack. Step 2: go. Do this: (1) eat, (2) rest [1].", ""),
         ("You may 5 times", "5"),
+        ("INV\u20111042 on 2026\u201109\u201110, or 10\u202fSeptember", "INV-1042 2026-09-10"),
+        ("INV\\-1042 is $$18{,}500$$", "INV-1042 18500"),
+        ("42 and 17", "\uff14\uff12 and \u0661\u0667"),
+        ("2026年9月10日", "datetime.date(2026, 9, 10)"),
+        ("0.00001", "1e-05"),
+        ("Open 9–5pm, shut at 12 noon, tea at 3 o'clock or 3:30", "09:00-17:00 12:00 15:00 15:30"),
+        ("At 2 pm", "2-4 pm"),
+        ("1h30m", "1 hour 30 minutes"),
+        ("+1 (555) 123-4567 about BA117", "+15551234567, BA 117"),
+        ("DE89 3704 0044 0532 0130 00", "DE89370400440532013000"),
+        ("[It](https://example.com/a/7)", "example.com/a/7"),
+        ("It takes UTF-8 and SHA-256, 24/7, on 50 m2", "50"),
+        ("| # | Name |\n|---|---|\n| 1 | Ana |\n| 2 | Ben |", ""),
+        ("**Day 1:** arrive\n**Day 2:** leave", ""),
+        ("1 - pack\n2 - go", ""),
+        ("#1 Ana\n#2 Ben", ""),
+        ("1\ufe0f\u20e3 Pack\n2\ufe0f\u20e3 Go", ""),
+        ("## 1.1 Pack\n## 1.2 Lock\n## 2.1 Leave", ""),
+        ("First 1) pack, then 2) go", ""),
+        ("Do this: 1. pack 2. go 3. rest", ""),
     ],
 )
 def test_any_spelling_is_found(answer, source):
@@ -82,6 +102,13 @@ def test_any_spelling_is_found(answer, source):
         ("ana@example.org", "ana@example.com", ["ana@example.org"]),
         ("42. That is all.", "", ["42"]),
         ("1. Pay 99\n2. Pay 99", "", ["99"]),
+        ("| 1 | Ana |\n| 7 | Ben |", "", ["1", "7"]),
+        ("1.5 Litres of milk", "", ["1.5"]),
+        ("$5M or 5k", "5", ["5M", "5k"]),
+        ("At 04:30", "16:30", ["04:30"]),
+        ("INV\u20111043", "INV-1042", ["INV\u20111043"]),
+        ("Call 555 123 4568", "5551234567", ["555 123", "4568"]),
+        ("It is 123456", "0.123456", ["123456"]),
     ],
 )
 def test_figure_that_no_source_holds_is_named(answer, source, figures):
@@ -134,6 +161,12 @@ def test_repair_tells_the_model_a_bounded_number_of_times():
     assert "99" in model.requests[1].messages[-1].text
     run = Agent(ScriptedModel(lambda request: "It is 99."), grounding="repair").run("Go")
     assert (run.status, run.unsupported, run.steps) == ("answered", ["99"], 3)
+
+
+def test_answer_is_kept_when_no_money_is_left_to_repair_it():
+    model = ScriptedModel(["It is 99."], price=Price(1000, 1000))
+    run = Agent(model, grounding="repair", max_cost=0.1).run("Go")
+    assert (run.status, run.answer, run.unsupported) == ("answered", "It is 99.", ["99"])
 
 
 def test_models_own_figures_do_not_come_back_as_evidence():

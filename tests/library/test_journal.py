@@ -3,6 +3,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from urllib.parse import quote_plus
 
 import effects_program as program
 import pytest
@@ -71,6 +72,14 @@ def test_run_id_cannot_leave_its_folder(run_id, home):
     with pytest.raises(InputError, match="cannot be a run id"):
         Agent(ScriptedModel(["Hi."])).run("Go", run_id)
     assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("escape", [repr, json.dumps, quote_plus])
+def test_escaped_secret_is_hidden_too(escape, monkeypatch):
+    monkeypatch.setenv("DB_PASSWORD", password := 'p@ss"wörd\\123')
+    leak = tool(lambda: escape(password), name="leak")
+    run = Agent(ScriptedModel([call("leak"), "Done."]), [leak]).run("Go")
+    assert run.calls[0].result.strip("'\"") == "[secret]"
 
 
 def test_planted_secrets_reach_no_journal_prompt_or_error(home, monkeypatch):

@@ -2,13 +2,14 @@ import asyncio
 import datetime
 import itertools
 import json
+import subprocess
 import sys
 import threading
 
 import pytest
 from pydantic import BaseModel
 
-from surefoot import Agent, Context, Due, ToolError, tool
+from surefoot import Agent, Context, Due, InputError, ToolError, tool
 from surefoot.testing import ModelError, Reply, ScriptedModel, call
 
 
@@ -112,6 +113,11 @@ def test_reads_run_together_and_the_rest_in_order():
     assert {c.result for c in run.calls if c.name == "read"} == {"2"}
 
 
+async def count_to_three():
+    for number in range(3):
+        yield number
+
+
 def cycle():
     items = []
     items.append(items)
@@ -126,7 +132,9 @@ def cycle():
         (lambda: {"on": datetime.date(2026, 9, 10), "ids": {7}}, '{"on": "2026-09-10", "ids": [7]}'),
         (lambda: {(1, 2): 3}, "{(1, 2): 3}"),
         (lambda: (n for n in range(3)), "[0, 1, 2]"),
-        (lambda: sys, "\"<module 'sys' (built-in)>\""),
+        (lambda: sys, "<module 'sys' (built-in)>"),
+        (lambda: datetime.date(2026, 9, 10), "2026-09-10"),
+        (count_to_three, "[0, 1, 2]"),
         (cycle, "[[...]]"),
     ],
 )
@@ -223,6 +231,40 @@ def test_answer_cut_off_by_the_cap_is_incomplete_until_resumed():
     run = agent.run("Go")
     assert (run.status, run.incomplete, run.answer) == ("limit", True, "It is")
     assert agent.resume(run.id).answer == "It is so."
+
+
+def test_refusal_is_asked_again_on_resume():
+    agent = Agent(ScriptedModel([Reply("No.", stop_reason="refusal"), "Done."]))
+    assert agent.run("Go", "r").status == "failed"
+    assert agent.resume("r").answer == "Done."
+
+
+def test_side_effect_is_not_called_a_failure_when_its_state_cannot_be_saved():
+    def send(ctx: Context):
+        ctx.state["sent"] = object()
+        return "Sent."
+
+    run = Agent(ScriptedModel([call("send"), "Done."]), [send]).run("Go")
+    assert (run.calls[0].outcome, run.state) == ("ok", {})
+    assert run.calls[0].result.startswith("Sent.\n[Its changes to Context.state were not saved")
+
+
+def test_callers_mistake_leaves_the_journal_usable():
+    with pytest.raises(InputError, match="meta must hold JSON"):
+        Agent(ScriptedModel([])).run("Go", "r", meta={"user": object()})
+    with pytest.raises(InputError, match="check_answer must return"):
+        Agent(ScriptedModel(["Done."]), check_answer=lambda answer, run: True).run("Go", "r")
+    assert Agent(ScriptedModel([])).resume("r").answer == "Done."
+
+
+def test_program_exits_cleanly_with_a_stream_half_read():
+    program = (
+        "import surefoot, surefoot.testing as t; "
+        "events = surefoot.Agent(t.ScriptedModel(['Done.'])).stream('Go', 'r'); next(events)"
+    )
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (0, "")
+    assert Agent().get("r").reason == "The run was cancelled."
 
 
 def test_call_written_as_text_is_recovered_but_not_one_in_prose():

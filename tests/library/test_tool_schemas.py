@@ -56,6 +56,8 @@ HOME = {"title": "Home"}
     [
         "Find a word.\n\nArgs:\n    query: What to\n        look for.\n\nReturns:\n    Lines.",
         "Find a word.\n\nParameters\n----------\nquery : str\n    What to look for.",
+        "Find a word.\n\nParameters\n----------\nquery, other : str\n    What to look for.",
+        "Find a word.\n\nParameters:\n    - `query`: What to look for.",
         "Find a word.\n\n:param query: What to look for.\n:return: Lines.",
     ],
 )
@@ -234,7 +236,11 @@ def unschemable(connection: functools.partial): ...
         (lambda: Agent(tools=[unschemable]), "unschemable cannot be a tool"),
         (lambda: Agent(tools=[Tool("t", "", {"type": "dict"}, ship)]), "not a valid JSON Schema"),
         (lambda: Agent(tools=[ship], require=["shop"]), 'require names "shop"'),
-        (lambda: Agent(max_steps=0), "max_steps must be above 0"),
+        (lambda: Agent(max_steps=0), "max_steps must be a number above 0"),
+        (lambda: Agent(max_steps=None), "max_steps must be a number above 0"),
+        (lambda: Agent(output=int), "output must be a pydantic model"),
+        (lambda: Agent().run(5), "must be text"),
+        (lambda: Agent().run("Go", run_id=7), "7 cannot be a run id"),
         (lambda: Agent("gpt-5.5"), "not a model name"),
     ],
 )

@@ -61,6 +61,7 @@ class State:
         self.first_call = 0  # Where the calls since the person's last message begin.
         self.slots: dict[str, Slot] = {}
         self.reply: events.ModelReplied | None = None  # The last turn, until something else is said.
+        self.second_chance = False  # The run has been resumed after that turn stopped it.
         self.measured = (0, 0)  # The history's bytes at the last turn, and the tokens counted for them.
         self.data: dict[str, Any] = {}
         self.escalated = False
@@ -133,6 +134,7 @@ class State:
             self.budget = Budget(self.seconds)
         elif self.stop and self.stop.status == "failed":
             self.budget.nudges.clear()
+        self.second_chance |= self.stop is not None and self.stop.status in ("limit", "failed")
         self.stop, self.setup = None, record.setup
         if record.message is not None:
             self._hear(record.message, record.today)
@@ -142,7 +144,7 @@ class State:
         self.known_cost += reply.cost_usd or 0.0
         self.cost_is_known &= reply.cost_usd is not None
         self.seconds += reply.seconds
-        self.reply, self.slots = reply, {}
+        self.reply, self.slots, self.second_chance = reply, {}, False
         if reply.handed_over:
             return
         self.steps = reply.step

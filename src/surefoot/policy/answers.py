@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from surefoot.core.errors import InputError
 from surefoot.core.events import ModelReplied, Nudged
 from surefoot.core.messages import NudgeKind
 from surefoot.core.state import State
@@ -16,7 +17,7 @@ MAX_RETRIES = 2
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
 
 
-def judge(reply: ModelReplied, state: State, rules: Rules) -> Stop | Nudged:
+def judge(reply: ModelReplied, state: State, rules: Rules, *, at_limit: bool) -> Stop | Nudged:
     """End the run on this reply, or tell the model what is wrong with it."""
     answer = reply.text.strip()
     tried = state.budget.nudges
@@ -28,9 +29,8 @@ def judge(reply: ModelReplied, state: State, rules: Rules) -> Stop | Nudged:
 
     stop = Stop("answered", None, answer, *ground(answer, state, rules))
     if dead_end := _dead_end(reply, stop):
-        # With no steps in the budget, this reply is from before a resume.
         retry = Nudged(kind="retry", text=f"{dead_end.reason} Try again, and keep the answer short.")
-        return dead_end if state.budget.steps else retry
+        return retry if state.second_chance else dead_end
     if fault := _fault(answer, state, rules):
         kind, complaint, reason = fault
         if tried[kind] < MAX_RETRIES:
@@ -38,8 +38,7 @@ def judge(reply: ModelReplied, state: State, rules: Rules) -> Stop | Nudged:
         return replace(stop, status="failed" if kind == "output" else "limit", reason=reason)
 
     invented = [figure for figure in stop.unsupported if figure not in stop.assumed]
-    steps_left = state.budget.steps < rules.max_steps + state.budget.granted_steps
-    if rules.grounding == "repair" and invented and tried["grounding"] < MAX_RETRIES and steps_left:
+    if rules.grounding == "repair" and invented and tried["grounding"] < MAX_RETRIES and not at_limit:
         text = (
             f"These figures in your answer are in no tool result: {', '.join(invented[:10])}. Get them from "
             "a tool, or write the answer again with only the figures that the results give."
@@ -82,6 +81,8 @@ def _fault(answer: str, state: State, rules: Rules) -> tuple[NudgeKind, str, str
         complaint = f"The answer does not fit the schema: {problems}. Give it again, as JSON alone."
         return "output", complaint, f"The answer does not fit {rules.output.__name__}: {problems}."
     if rules.check_answer and (objection := rules.check_answer(answer, state.view())):
+        if not isinstance(objection, str):
+            raise InputError(f"check_answer must return a complaint as text, or None, not {objection!r}.")
         return "check", objection, f"The answer did not pass its check: {objection}"
     return None
 

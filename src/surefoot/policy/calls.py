@@ -29,7 +29,7 @@ def advance(state: State, rules: Rules) -> Note | AskPerson | RunCalls:
         return Note(refused)
 
     unasked = [call for call in calls if _needs_asking(call, state, rules)]
-    if unasked and unasked[0] is calls[0]:
+    if unasked and (unasked[0] is calls[0] or slots[0].undecided):  # A crash can part a step's requests.
         return Note([_request_approval(call, state, rules) for call in unasked])
     if slots[0].undecided:
         waiting = [slot.call for slot in slots if slot.undecided]
@@ -43,6 +43,8 @@ def advance(state: State, rules: Rules) -> Note | AskPerson | RunCalls:
 
 
 def crash_report(name: str, error: BaseException) -> str:
+    while isinstance(error, ExceptionGroup):  # A task group's own message says nothing.
+        error = error.exceptions[0]
     advice = "Try another way, or tell the user that it failed."
     return f"{name} failed with {type(error).__name__}: {error}\n{advice}"
 

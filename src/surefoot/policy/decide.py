@@ -13,15 +13,16 @@ def next_action(state: State, rules: Rules, seconds: float) -> Action:
         return limits.out_of_time(state, rules, seconds) or calls.advance(state, rules)
 
     reply, verdict = state.reply, None
+    limit = limits.reached(state, rules, seconds)
     if reply and not reply.calls and not reply.handed_over:
-        verdict = answers.judge(reply, state, rules)
+        verdict = answers.judge(reply, state, rules, at_limit=limit is not None)
     if isinstance(verdict, Stop):
         return verdict
 
     if move := routing.escalation(state, rules):
         return Note([move])
-    if stop := limits.reached(state, rules, seconds):
-        return stop
+    if limit:
+        return limit
     if nudge := verdict or limits.repeat_warning(state):
         return Note([nudge])
     return _ask(state, rules)

@@ -4,6 +4,7 @@ Each figure is reduced to keys. One in an answer is supported when a source offe
 """
 
 import re
+import unicodedata
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -16,13 +17,16 @@ _MONTH = (
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?(?![^\W_]|[.,:]\d)"
 _YEAR = r"(?:1[6-9]|2[01])\d\d(?![^\W_]|[.,]\d)"
 _HALF = r"[ap]\.?m\b"
+_BARE_HOUR = rf"(?=[ ]?(?:-|–|to|and)[ ]?\d\d?(?::\d\d)?[ ]?{_HALF}|[ ](?:noon|o.clock))"
 _DOTTED_THOUSANDS = r"[1-9]\d{0,2}(?:\.\d{3})+(?!\d|\.\d)"
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "bn": 9, "billion": 9}
 _PATTERN = re.compile(
     rf"""(?<![^\W_])(?:
       (?P<url>https?://[^\s<>()\[\]"'`*\\]{{1,500}})
     | (?P<email>\w[\w.+-]{{0,63}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}})
-    | (?P<iso>\d{{4}}(?P<dash>[-/.])(?:1[0-2]|0?[1-9])(?P=dash)(?:[12]\d|3[01]|0?[1-9])(?!\d)(?:T(?=\d))?)
+    | (?P<iso>\d{{4}}(?P<dash>[-/.])(?:1[0-2]|0?[1-9])(?P=dash)(?:[12]\d|3[01]|0?[1-9])(?!\d)(?:T(?=\d))?
+        | (?:(?<=date\()|(?<=time\())\d{{4}},[ ]\d\d?,[ ]\d\d?(?!\d) | \d{{4}}年\d\d?月\d\d?日)
+    | (?P<scientific>\d(?:\.\d{{1,20}})?e[+-]\d\d(?![\w-]))
     | (?P<numeric>\d\d?(?P<slash>[-/.])\d\d?(?P=slash){_YEAR}|\d\d?/\d\d?/\d\d(?![\d/]))
     | (?P<written>(?:{_DAY}[ ]?(?:-|–|to|and)[ ]?)?{_DAY}\.?[ -](?:of[ ])?{_MONTH}(?:\.?,?[ -]{_YEAR})?
         | {_MONTH}\.?[ ](?:the[ ])?{_DAY}(?:[ ]?(?:-|–|to)[ ]?{_DAY})?(?:,?[ ]{_YEAR})?
@@ -31,12 +35,12 @@ _PATTERN = re.compile(
         (?:[-.]?[a-z]{{1,8}}\.?\d{{1,4}})?)
     ) | (?:(?<![^\W_])|(?<=\dT))(?P<time>
         (?:[01]?\d|2[0-4])(?::[0-5]\d(?::[0-5]\d(?:\.\d{{1,9}})?(?:Z|[+-]\d\d:00)?)?(?!\d)(?:\s?{_HALF})?
-        | (?:\.[0-5]\d)?\s?{_HALF}))
+        | (?:\.[0-5]\d)?\s?{_HALF} | {_BARE_HOUR}))
     | (?<![a-z\d])(?P<word>(?=[a-z\d_-]{{0,80}}\d)
         (?!(?:usd|eur|gbp|php)\d|\d{{1,40}}(?:[a-z]{{0,12}}(?![a-z\d])|x\d))
         [a-z\d]{{1,80}}(?:[_-][a-z\d]{{1,80}}){{0,8}}(?![.,]\d))
-    | (?P<number>(?:(?<![\w)\].%-])[-−][$€£]?)?
-        (?P<digits>[1-9]\d{{0,2}}(?P<group>[,.'’ \u00a0\u202f])\d{{3}}(?:(?P=group)\d{{3}}){{0,8}}
+    | (?P<number>(?:(?<![\w)\].%\\-])[-−][$€£]?)?
+        (?P<digits>[1-9]\d{{0,2}}(?P<group>[,.'’ ]|\{{,\}})\d{{3}}(?:(?P=group)\d{{3}}){{0,8}}
                 (?:(?!(?P=group))[.,]\d{{1,20}})?(?!\d)
             | [1-9]\d?(?:,\d\d){{1,5}},\d{{3}}(?:\.\d{{1,20}})?(?!\d)
             | \d{{1,40}}(?:\.\d{{1,20}}|(?<!,\d)(?<!,\d\d),\d\d?(?![\d]|[.,]\d))? | (?<![\w.])\.\d{{1,20}})
@@ -44,6 +48,7 @@ _PATTERN = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
+_LOOKALIKES = {"\u00a0": " ", "\u202f": " ", "\u2009": " ", "\u2010": "-", "\u2011": "-", "\u2012": "-"}
 _EXACT = Context(prec=120)
 Keys = set[Hashable]
 
@@ -65,13 +70,22 @@ class Figure:
     offers: Keys
 
 
+def in_ascii(text: str) -> str:
+    """The text with plain spaces, hyphens and digits, each in the place of the one it stands for."""
+    return re.sub(
+        rf"[{''.join(_LOOKALIKES)}]|[^\D0-9]",
+        lambda match: _LOOKALIKES.get(match[0]) or str(unicodedata.digit(match[0])),
+        text,
+    )
+
+
 def figures(text: str) -> Iterator[Figure]:
-    for match in _PATTERN.finditer(text):
-        kind = match.lastgroup or ""
-        written = match[0].rstrip(".,;:!?") if kind == "url" else match[0]
+    for match in _PATTERN.finditer(in_ascii(text)):
+        kind, start = match.lastgroup or "", match.start()
+        written = match[0].rstrip(".,;:!?_") if kind == "url" else match[0]
         written = written.removesuffix("T") if kind == "iso" else written
         needs, offers = _number(match) if kind == "number" else _READERS[kind](written)
-        yield Figure(written, *match.span(), kind == "number", needs, offers)
+        yield Figure(text[start : start + len(written)], *match.span(), kind == "number", needs, offers)
 
 
 def _integers(text: str) -> list[int]:
@@ -124,10 +138,18 @@ def _date_needs(year: int | None, month: int, days: Sequence[int | None]) -> lis
 
 def _time(text: str) -> tuple[list[Keys], Keys]:
     hour, minute, *_ = [*_integers(text), 0]
-    if half := re.search(r"([ap])\.?m", text.lower()):
-        hour = hour % 12 + (12 if half[1] == "p" else 0)
-        return [{("time", hour, minute)}], {("time", hour, minute), ("clock face", hour % 12 or 12, minute)}
-    return [{("time", hour, minute)}, {("clock face", hour, minute)}], {("time", hour, minute)}
+    half = re.search(r"([ap])\.?m", text.lower())
+    hour = hour % 12 + (12 if half[1] == "p" else 0) if half else hour
+    exact, face = ("time", hour, minute), ("clock face", hour % 12 or 12, minute)
+    if half or hour > 12 or text.startswith("0"):
+        return [{exact}], {exact, face}
+    if text.isdigit():  # As the 9 of "9-5pm", in either half of the day.
+        return [{face}, {hour}], {exact, face, hour, ("time", hour + 12, minute)}
+    return [{face}], {exact, face}
+
+
+def _scientific(text: str) -> tuple[list[Keys], Keys]:
+    return [{Decimal(text)}], {Decimal(text), -Decimal(text)}
 
 
 def _version(text: str) -> tuple[list[Keys], Keys]:
@@ -144,8 +166,8 @@ def _word(text: str) -> tuple[list[Keys], Keys]:
     if len(bare) >= 7 and re.fullmatch(r"[0-9a-f]+", text) and len(_integers(text)) > 1:
         return [{bare}], offers | {bare[:length] for length in range(6, 13)}  # Hashes are quoted short.
     numbers: Keys = set(_integers(text))
-    # In "top-10" or "mid-2026" only the number is a figure.
-    prose = re.fullmatch(r"[A-Za-z][a-z]+(-[a-z]+)*-[0-9]+(-[a-z]+)*", text)
+    # In "top-10", "mid-2026" or "1h30m" only the numbers are figures.
+    prose = re.fullmatch(r"[A-Za-z][a-z]+(-[a-z]+)*-[0-9]+(-[a-z]+)*|([0-9]+(d|h|hr|m|min|s))+", text)
     return [{bare}, numbers] if prose else [{bare}], offers | numbers
 
 
@@ -161,7 +183,7 @@ def _number(match: re.Match[str]) -> tuple[list[Keys], Keys]:
         needs.append(parts)  # Perhaps several numbers side by side, as in a CSV row.
     if suffix.lower() in _SCALES:
         scaled: list[Keys] = [{value.scaleb(_SCALES[suffix.lower()], _EXACT)} for value in values]
-        needs = scaled if len(suffix) > 2 else needs + scaled
+        needs = needs + scaled if suffix in ("m", "K") else scaled  # Those may be metres and kelvins.
     elif suffix in ("%", "percent"):
         needs += [{value.scaleb(-2, _EXACT)} for value in values]
     elif suffix in ("st", "nd", "rd", "th"):
@@ -192,6 +214,7 @@ _READERS = {
     "iso": _iso,
     "numeric": _numeric,
     "written": _written,
+    "scientific": _scientific,
     "time": _time,
     "version": _version,
     "word": _word,

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from surefoot.core.history import RESULT_LIMIT
 from surefoot.core.state import State
-from surefoot.policy.figures import Figure, Keys, figures
+from surefoot.policy.figures import Figure, Keys, figures, in_ascii
+from surefoot.policy.numbering import numbering
 from surefoot.policy.rules import Rules
 
 # The ways to write each currency. A sign or a word may stand for several.
@@ -39,10 +40,12 @@ _WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {"dozen": 
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80}
 _WORDS |= _TENS | {"ninety": 90, "thousand": 1000}
 _SPELLED = rf"\b(?:([a-z]+ty)[ -])?({'|'.join(_WORDS)})\b"
-_NUMBERING = re.compile(
-    r"(?im)(?:^[ \t>#*_-]{0,12}|(?<=[:;.,][ ]))(\d{1,3})[.)](?=\**[ ]+\S)"
-    r"|(?<![\w)])\((\d\d?)\)(?=[ ]\w)|\[\^?(\d\d?)\]"
-    r"|\b(?:step|option|item|part|point)[ ]#?(\d\d?)\b(?![.,]\d)"
+# Phone, account and flight numbers are spaced in many ways.
+_SPACED = re.compile(r"(?<!\d[.,])\b(?:[A-Z]{2} ?\d|\d[\d ()-]{4})[\d ()-]{0,30}\d\b(?![.,]\d)")
+_BARE_ADDRESS = re.compile(r"(?<![\w.-])(?:www\.)?([\w-]{1,63}(?:\.[\w-]{1,63}){1,5}(?:/[\w./-]{0,200}\w)?)")
+_TERMS = re.compile(
+    r"(?i)\b(?:utf-?(?:8|16)|sha-?(?:1|256|512)|md5|base64|oauth ?2|2fa|mp[34]|ipv[46]|i18n|b2[bc]|co2|ec2"
+    r"|s3|k8s|x86|h2o|covid-19|iso[ -]8601|24/7|python3|k?m[23])\b"
 )
 _CONVERSION = re.compile(r"[*/] ?(?:2|7|12|24|60|100|365|1000|3600)(?![\d.])|\*\* ?\d+|, ?\d\)")
 
@@ -58,9 +61,10 @@ class Evidence:
 
     def add(self, source: str) -> None:
         source = re.sub(r"\\[nrt]", " ", source)  # A line break inside JSON would stick to the next figure.
-        for figure in figures(source):
+        for figure in figures(source := in_ascii(source)):
             self._keys |= figure.offers
         lower = source.lower()
+        self._keys.update(map(_joined, _SPACED.findall(source)), _BARE_ADDRESS.findall(lower))
         for tens, word in re.findall(_SPELLED, lower):
             self._keys |= {_WORDS[word], _WORDS[word] + _WORDS.get(tens, 0)}
         for name in set(re.findall(_CURRENCY, lower)):
@@ -69,8 +73,10 @@ class Evidence:
     def missing(self, text: str) -> list[str]:
         """The figures of `text` that are not held, as it writes them."""
         found: dict[str, None] = {}
+        spaced = _SPACED.finditer(in_ascii(text))
+        held = {at for match in spaced if _joined(match[0]) in self._keys for at in range(*match.span())}
         for figure in _claims(text):
-            if not any(keys <= self._keys for keys in figure.needs):
+            if not ({figure.start, figure.end - 1} <= held or any(k <= self._keys for k in figure.needs)):
                 found[figure.text] = None
             elif figure.is_number and (amount := self._in_another_currency(figure, text)):
                 found[amount] = None
@@ -89,20 +95,21 @@ def _codes(name: str) -> set[str]:
     return {code for code, others in _CURRENCIES.items() if name in (code.lower(), *others.split())}
 
 
+def _joined(spaced: str) -> int | str:
+    bare = re.sub(r"\W", "", spaced).lower()
+    return int(bare) if bare.isdigit() else bare
+
+
 def _claims(text: str) -> Iterator[Figure]:
-    """The figures of an answer, without its list numbers. Those count up from 1, unlike "42. Done"."""
-    numbering, highest = set(), 0
-    for match in _NUMBERING.finditer(text):
-        group = match.lastindex or 0
-        if 1 <= int(match[group]) <= highest + 1:
-            numbering.add(match.start(group))
-            highest = max(highest, int(match[group]))
-    return (figure for figure in figures(text) if figure.start not in numbering)
+    """The figures of an answer, without its list numbers and such names as UTF-8."""
+    plain = in_ascii(text)
+    skipped = numbering(plain) | {at for term in _TERMS.finditer(plain) for at in range(*term.span())}
+    return (figure for figure in figures(text) if figure.start not in skipped)
 
 
 def unsupported_figures(text: str, sources: Iterable[str]) -> list[str]:
     """The numbers, amounts, dates, times and identifiers in `text` that no source holds, in any spelling."""
-    return Evidence(sources).missing(text)
+    return Evidence([sources] if isinstance(sources, str) else sources).missing(text)
 
 
 def ground(answer: str, state: State, rules: Rules) -> tuple[list[str], list[str]]:

@@ -4,7 +4,7 @@ import asyncio
 import json
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from itertools import islice
 from typing import Any
 
@@ -80,7 +80,10 @@ async def _attempt(tool: Tool, call: Call, session: Session) -> CallFinished | B
         except ToolError as miss:
             outcome, value = "miss", str(miss) or f"{call.name} found nothing."
         finished = _finished(call, outcome, await _render(value))
-        finished.state, finished.removed = context._draft.changes()
+        try:
+            finished.state, finished.removed = context._draft.changes()
+        except (TypeError, ValueError) as error:  # The call itself happened, and must not be made again.
+            finished.result += f"\n[Its changes to Context.state were not saved: {error}]"
         finished.granted_steps = context._granted_steps
         return finished
     except OutcomeUnknown as error:
@@ -108,20 +111,37 @@ async def _render(value: Any) -> str:
     if isinstance(value, Iterator):  # A generator's work is done as it is read.
         generator = value
         value = await threads.call(lambda: list(islice(generator, _MAX_ITEMS)))
-    if isinstance(value, str):
-        return value or "(empty)"
+    elif isinstance(value, AsyncIterator):
+        value = await _collect(value)
     if value is None:
         return "Done; nothing was returned."
-    if isinstance(value, bytes | bytearray):
-        return value[: JOURNAL_LIMIT + 1].decode(errors="replace") or "(empty)"
-    pieces, size = [], 0
     try:
-        for piece in json.JSONEncoder(ensure_ascii=False, default=_jsonable).iterencode(value):
-            pieces.append(piece[: JOURNAL_LIMIT + 1])
-            if (size := size + len(piece)) > JOURNAL_LIMIT:
-                break
+        return _text(value) or "(empty)"
     except (TypeError, ValueError, RecursionError):  # Keys that JSON cannot have, or a cycle.
         return str(value)
+
+
+async def _collect(generator: AsyncIterator[Any]) -> list[Any]:
+    items = []
+    async for item in generator:
+        items.append(item)
+        if len(items) == _MAX_ITEMS:
+            break
+    return items
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bytes | bytearray):
+        return value[: JOURNAL_LIMIT + 1].decode(errors="replace")
+    if not isinstance(value, str | int | float | list | tuple | dict):
+        value = _jsonable(value)  # A date, a Decimal or a data frame becomes text, which needs no quotes.
+    if isinstance(value, str):
+        return value
+    pieces, size = [], 0
+    for piece in json.JSONEncoder(ensure_ascii=False, default=_jsonable).iterencode(value):
+        pieces.append(piece[: JOURNAL_LIMIT + 1])
+        if (size := size + len(piece)) > JOURNAL_LIMIT:
+            break
     return "".join(pieces)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime
+import json
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -28,10 +29,21 @@ class Order:
 
     def __post_init__(self) -> None:
         for text in (self.question, self.message):
-            if text is not None and not text.strip():
-                raise InputError("The question is empty. Say what the agent is to do.")
-            if text is not None and len(text) > MAX_MESSAGE:
-                raise InputError(f"The question has {len(text):,} characters; the limit is {MAX_MESSAGE:,}.")
+            if text is not None:
+                _check_message(text)
+        try:
+            json.dumps(dict(self.meta or {}), allow_nan=False)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"meta must hold JSON values only: {error}.") from None
+
+
+def _check_message(text: object) -> None:
+    if not isinstance(text, str):
+        raise InputError(f"The question must be text, but got {type(text).__name__}.")
+    if not text.strip():
+        raise InputError("The question is empty. Say what the agent is to do.")
+    if len(text) > MAX_MESSAGE:
+        raise InputError(f"The question has {len(text):,} characters; the limit is {MAX_MESSAGE:,}.")
 
 
 async def launch(order: Order, session: Session) -> None:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import quote
 
 _SECRET_NAME = re.compile(
     r"(^|_)(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|TOKEN|PASSWORD|PASSWD|PASS)$", re.IGNORECASE
@@ -18,8 +19,8 @@ class Secrets:
     def __init__(self, keys: Iterable[str | None] = ()) -> None:
         named = (os.environ[name] for name in os.environ if _SECRET_NAME.search(name))
         values = {value.strip() for value in (*keys, *named) if value}
-        self._values = sorted((v for v in values if not _PLAIN_WORD.fullmatch(v)), key=len, reverse=True)
-        self._values += [e for v in self._values if (e := _in_json(v)) != v]  # As in a tool's JSON result.
+        written = {form for value in values if not _PLAIN_WORD.fullmatch(value) for form in _forms(value)}
+        self._values = sorted(written, key=len, reverse=True)
         self._in_json = [_in_json(value) for value in self._values]
 
     def are_in(self, line: str) -> bool:
@@ -37,6 +38,12 @@ class Secrets:
                 value = value.replace(secret, "[secret]")
             return value.encode(errors="replace").decode()
         return value
+
+
+def _forms(secret: str) -> set[str]:
+    """As it is, and as a JSON result, an exception or a URL escapes it."""
+    in_url = quote(secret, safe="", errors="replace")
+    return {secret, _in_json(secret), json.dumps(secret)[1:-1], repr(secret)[1:-1], in_url}
 
 
 def _in_json(text: str) -> str:

@@ -52,8 +52,10 @@ class Store:
         self.home = (default_home() if home is None else Path(home).expanduser()).absolute()
 
     def path(self, run_id: str) -> Path:
-        if not _RUN_ID.fullmatch(run_id):
-            raise InputError(f"{run_id[:140]!r} cannot be a run id. Use up to 128 letters, digits and _ . -")
+        if not (isinstance(run_id, str) and _RUN_ID.fullmatch(run_id)):
+            raise InputError(
+                f"{run_id!r:.140} cannot be a run id. Use a string of up to 128 letters, digits and _ . -"
+            )
         return self.home / "runs" / f"{run_id}{_SUFFIX}"
 
     def existing(self, run_id: str) -> Path:

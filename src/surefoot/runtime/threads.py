@@ -5,6 +5,7 @@ import contextvars
 import inspect
 import os
 import threading
+import weakref
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -69,12 +70,8 @@ def block(coroutine: Coroutine[Any, Any, T]) -> T:
 def iterate(events: AsyncGenerator[T, None]) -> Generator[T, None, None]:
     """An async generator as a blocking one."""
     with _portal() as run:
-        try:
-            while (event := run(anext(events, None))) is not None:
-                yield event
-        except GeneratorExit:
-            run(events.aclose())
-            raise
+        while (event := run(anext(events, None))) is not None:
+            yield event
 
 
 @contextmanager
@@ -104,10 +101,15 @@ def _portal() -> Iterator[Callable[[Awaitable[Any]], Any]]:
             raise error
         return value
 
+    def stop() -> None:
+        loop.call_soon_threadsafe(loop.stop)
+        if thread is not threading.current_thread():  # A half-read stream may be collected on any thread.
+            thread.join(timeout=5)
+
     thread = threading.Thread(target=serve, name="surefoot", daemon=True)
     thread.start()
+    stop_once = weakref.finalize(loop, stop)  # Also at exit, while daemon threads still run.
     try:
         yield run
     finally:
-        loop.call_soon_threadsafe(loop.stop)
-        thread.join(timeout=5)
+        stop_once()

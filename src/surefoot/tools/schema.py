@@ -2,9 +2,12 @@
 
 import functools
 import inspect
+import re
+import sys
 import typing
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from types import UnionType
+from typing import TYPE_CHECKING, Annotated, Any, NotRequired, Required
 
 from surefoot.core.errors import InputError
 from surefoot.tools.context import Context
@@ -26,11 +29,23 @@ def underlying(function: Callable[..., Any]) -> Any:
     return function if inspect.isroutine(function) else type(function).__call__
 
 
-def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
+def local_types(function: Callable[..., Any]) -> dict[str, Any]:
+    """What a nested function's postponed hints name in the function around it, while that still runs."""
+    inner = inspect.unwrap(underlying(function))
+    if "<locals>" not in getattr(inner, "__qualname__", ""):
+        return {}
+    frame = inspect.currentframe()
+    while frame and inner.__code__ not in frame.f_code.co_consts:
+        frame = frame.f_back
+    names = re.findall(r"\w+", repr(inner.__annotations__))
+    return {name: frame.f_locals[name] for name in names if frame and name in frame.f_locals}
+
+
+def parameters_of(function: Callable[..., Any], local: dict[str, Any]) -> list[inspect.Parameter]:
     """The parameters that a caller can fill, with their hints evaluated."""
     bound = function.keywords if isinstance(function, functools.partial) else {}
     parameters = [p for p in inspect.signature(function).parameters.values() if p.name not in bound]
-    scope = {"Context": Context, **getattr(inspect.unwrap(underlying(function)), "__globals__", {})}
+    scope = {"Context": Context, **getattr(inspect.unwrap(underlying(function)), "__globals__", {}), **local}
     return [p.replace(annotation=_evaluated(p, scope)) for p in parameters]
 
 
@@ -40,11 +55,29 @@ def _evaluated(parameter: inspect.Parameter, scope: dict[str, Any]) -> Any:
         return type(parameter.default) if plain else Any
     holder = type("Holder", (), {"__annotations__": {"hint": parameter.annotation}})
     try:
-        return typing.get_type_hints(holder, scope, include_extras=True)["hint"]
+        return _for_pydantic(typing.get_type_hints(holder, scope, include_extras=True)["hint"])
     except NameError as error:
         raise InputError(
             f'the type of "{parameter.name}" cannot be found ({error}). Define it at the top of its module'
         ) from None
+
+
+def _for_pydantic(hint: Any) -> Any:
+    """On Python 3.11, pydantic takes only the `TypedDict` of `typing_extensions`."""
+    if sys.version_info < (3, 12) and typing.is_typeddict(hint):
+        import typing_extensions
+
+        fields = {}
+        for name, field in typing.get_type_hints(hint, include_extras=True).items():
+            unmarked = typing.get_origin(field) not in (Required, NotRequired)
+            optional = unmarked and name in hint.__optional_keys__
+            fields[name] = _for_pydantic(NotRequired[field] if optional else field)
+        return typing_extensions.TypedDict(hint.__name__, fields)  # type: ignore[operator]
+    origin, old = typing.get_origin(hint), typing.get_args(hint)
+    new = tuple(map(_for_pydantic, old))
+    if new == old:
+        return hint
+    return (typing.Union if origin is UnionType else origin)[new if len(new) > 1 else new[0]]
 
 
 def is_context(parameter: inspect.Parameter) -> bool:
@@ -53,13 +86,20 @@ def is_context(parameter: inspect.Parameter) -> bool:
 
 def read_docstring(function: Callable[..., Any]) -> tuple[str, dict[str, str]]:
     """The description of a function, and that of each parameter."""
-    text = inspect.getdoc(underlying(function)) or ""
+    inner = underlying(function)
+    is_object = getattr(inner, "__name__", "") == "__call__" and not inner.__doc__
+    text = inspect.getdoc(type(function) if is_object else inner) or ""
     if "\n" not in text:
         return text, {}
     import docstring_parser
 
     parsed = docstring_parser.parse(text)
-    notes = {p.arg_name: " ".join(p.description.split()) for p in parsed.params if p.description}
+    notes = {
+        name: " ".join(parameter.description.split())
+        for parameter in parsed.params
+        for name in re.findall(r"\w+", parameter.arg_name)  # As in "a, b", "- a" and "`a`".
+        if parameter.description
+    }
     return (parsed.description or "").strip(), notes
 
 
@@ -69,12 +109,18 @@ def arguments_model(parameters: list[inspect.Parameter]) -> "type[BaseModel]":
 
     fields: dict[str, Any] = {
         f"field{index}": (
-            Annotated[p.annotation, Field(alias=p.name)],
+            Annotated[p.annotation, Field(alias=p.name, **_remark(p.annotation))],
             ... if p.default is p.empty else p.default,
         )
         for index, p in enumerate(parameters)
     }
     return create_model("Arguments", **fields)
+
+
+def _remark(hint: Any) -> dict[str, Any]:
+    """The description in `Annotated[str, "The city."]`."""
+    texts = [each for each in getattr(hint, "__metadata__", ()) if isinstance(each, str)]
+    return {"description": texts[0]} if texts else {}
 
 
 def schema_of(model: "type[BaseModel]") -> Schema:

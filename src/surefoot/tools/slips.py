@@ -32,12 +32,28 @@ def branches(schema: Any, root: Schema, depth: int = 0) -> list[Schema]:
     return [{"type": "object", **schema} if "properties" in schema else schema]
 
 
+def fitting(value: Any, schema: Any, root: Schema) -> list[Schema]:
+    """The alternatives of the value's own type. Among objects, a tag such as `"kind": "cat"` chooses."""
+    options = [option for option in branches(schema, root) if _fits(value, option)]
+    if len(options) > 1 and isinstance(value, dict):
+        return [option for option in options if _tags_match(value, option)] or options
+    return options
+
+
+def part(schema: Schema, key: str | int) -> Any:
+    """The schema of an object's value or of a list's item."""
+    if isinstance(key, int):
+        first = schema.get("prefixItems", [])
+        return first[key] if key < len(first) else schema.get("items")
+    rest = None if "patternProperties" in schema else schema.get("additionalProperties")
+    return schema.get("properties", {}).get(key, rest)
+
+
 def mend(value: Any, schema: Any, root: Schema) -> Any:
     """The value as the schema wants it, or unchanged for validation to refuse."""
-    options = branches(schema, root)
-    if fitting := [option for option in options if _fits(value, option)]:
-        return _mend_inside(value, fitting[0], root) if len(fitting) == 1 else value
-    readings = [(reading, option) for option in options for reading in _readings(value, option)]
+    if options := fitting(value, schema, root):
+        return _mend_inside(value, options[0], root) if len(options) == 1 else value
+    readings = [(r, option) for option in branches(schema, root) for r in _readings(value, option)]
     if readings and all(reading == readings[0][0] for reading, _ in readings):
         return _mend_inside(*readings[0], root)
     return value
@@ -46,6 +62,11 @@ def mend(value: Any, schema: Any, root: Schema) -> Any:
 def _fits(value: Any, schema: Schema) -> bool:
     kind, wanted = _KINDS[type(value)], schema.get("type")
     return wanted in (None, kind) or (wanted, kind) == ("number", "integer")
+
+
+def _tags_match(value: Schema, schema: Schema) -> bool:
+    parts = ((item, part(schema, key)) for key, item in value.items())
+    return all(inner.get("const", item) == item for item, inner in parts if isinstance(inner, dict))
 
 
 def _readings(value: Any, schema: Schema) -> list[Any]:
@@ -59,6 +80,8 @@ def _readings(value: Any, schema: Schema) -> list[Any]:
             return [int(value)]
         case "boolean" if text.lower() in ("true", "false"):
             return [text.lower() == "true"]
+        case "null" if text.lower() in ("null", "none"):
+            return [None]
         case "string" if type(value) is int:  # Not a float: 3.10 has already become 3.1.
             return [str(value)]
         case "array" | "object" if text.startswith(("[", "{")):
@@ -71,20 +94,15 @@ def _readings(value: Any, schema: Schema) -> list[Any]:
 
 def _mend_inside(value: Any, schema: Schema, root: Schema) -> Any:
     if isinstance(value, dict):
-        known, required = schema.get("properties", {}), schema.get("required", ())
+        mended = {key: mend(item, part(schema, key), root) for key, item in value.items()}
+        # A null for an optional value that cannot be null means that it is left out.
         return {
-            key: mend(item, known.get(key, schema.get("additionalProperties")), root)
-            for key, item in value.items()
-            # A null for an optional value that cannot be null means that it is left out.
-            if item is not None
-            or key in required
-            or any(_fits(None, option) for option in branches(known.get(key), root))
+            key: item
+            for key, item in mended.items()
+            if item is not None or key in schema.get("required", ()) or fitting(None, part(schema, key), root)
         }
     if isinstance(value, list):
-        first = schema.get("prefixItems", [])
-        return [
-            mend(v, first[i] if i < len(first) else schema.get("items"), root) for i, v in enumerate(value)
-        ]
+        return [mend(item, part(schema, index), root) for index, item in enumerate(value)]
     if isinstance(value, str) and value not in (choices := schema.get("enum", [value])):
         same = [c for c in choices if isinstance(c, str) and c.casefold() == value.strip().casefold()]
         return same[0] if len(same) == 1 else value

@@ -75,6 +75,7 @@ class Tool:
         self.effect, self.approval, self.timeout = effect, approval, timeout or DEFAULT_TIMEOUT
         self.preview, self.evidence, self.due, self.conclude = preview, evidence, due, conclude
         self._description, self._schema = description, parameters
+        self._local_types = schemas.local_types(self.function)
         functools.update_wrapper(self, self.function, updated=())
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -112,7 +113,7 @@ class Tool:
             raise InputError(f"{self.name} cannot be a tool: {cause}.") from None
 
     def _read_signature(self) -> _Signature:
-        every = schemas.parameters_of(self.function)
+        every = schemas.parameters_of(self.function, self._local_types)
         named = [p for p in every if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         description, notes = schemas.read_docstring(self.function)
         if self._schema is None:
@@ -124,10 +125,8 @@ class Tool:
         else:
             checker = SchemaChecker(self._schema)
             schema = {"type": "object", "properties": {}, **schemas.inline_refs(self._schema)}
-            takes_any = any(p.kind is p.VAR_KEYWORD for p in every)
-            strict = (
-                schema if takes_any or not schema["properties"] else {"additionalProperties": False, **schema}
-            )
+            takes_any = any(p.kind is p.VAR_KEYWORD for p in every) or (named and not schema["properties"])
+            strict = schema if takes_any else {"additionalProperties": False, **schema}
             check = functools.partial(checker.check, schema=strict)
         description = description if self._description is None else self._description
         return _Signature(ToolSpec(self.name, description, schema, self.effect, self.approval), named, check)

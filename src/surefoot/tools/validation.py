@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from surefoot.core.errors import InputError
 from surefoot.tools.schema import Schema
-from surefoot.tools.slips import branches
+from surefoot.tools.slips import branches, fitting, part
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -26,6 +26,7 @@ _FORMATS = {
     "date": "a date as YYYY-MM-DD",
     "date-time": "a date and time as YYYY-MM-DDTHH:MM:SS",
     "time": "a time as HH:MM:SS",
+    "duration": "a duration as in ISO 8601, such as PT1H30M",
 }
 _BOUNDS = {
     "minimum": "of at least {}",
@@ -63,7 +64,8 @@ def check_with_model(model: "type[BaseModel]", arguments: Schema, schema: Schema
     if problems := _misfits(arguments, schema, schema, ()):
         raise Invalid(problems)
     try:
-        parsed = model.model_validate_json(json.dumps(arguments), strict=True)
+        # Not strict: that refuses every date and tuple that passes a `before` validator.
+        parsed = model.model_validate_json(json.dumps(arguments))
     except ValidationError as error:
         raise Invalid(
             _problem(e["loc"], arguments, schema, e["msg"] if e["type"] in _OWN_WORDS else None)
@@ -104,26 +106,33 @@ class SchemaChecker:
 
 
 def _misfits(value: Any, schema: Any, root: Schema, path: tuple[str | int, ...]) -> list[str]:
-    """What a validator would let through: unknown keys, and digits that it takes for Unix time."""
-    if isinstance(value, str) and re.fullmatch(r"[-+.\d]?[.\d]*", value):
-        texts = [option for option in branches(schema, root) if option.get("type") == "string"]
-        if texts and all(option.get("format") in _FORMATS for option in texts):
-            return [f"{_name(path)} must be {_describe(schema, root)}, but got {shown(value)}"]
-    kind = "object" if isinstance(value, dict) else "array"
-    options = [option for option in branches(schema, root) if option.get("type") == kind]
-    if len(options) != 1 or not isinstance(value, dict | list):
-        return []
-    [schema] = options
+    """Faults of shape, and what pydantic would guess at: true for 1, or digits for a Unix time."""
+    options = fitting(value, schema, root)
+    if isinstance(value, str) and re.fullmatch(r"[-+]?[.\d]*", value):
+        options = [option for option in options if option.get("format") not in _FORMATS]
+    if not options:
+        return [f"{_name(path)} must be {_describe(schema, root)}, but got {shown(value)}"]
+    return min((_misfits_inside(value, option, root, path) for option in options), key=len)
+
+
+def _misfits_inside(value: Any, schema: Schema, root: Schema, path: tuple[str | int, ...]) -> list[str]:
     if isinstance(value, list):
-        return [p for i, v in enumerate(value) for p in _misfits(v, schema.get("items"), root, (*path, i))]
-    known, problems = schema.get("properties", {}), []
+        return [p for i, v in enumerate(value) for p in _misfits(v, part(schema, i), root, (*path, i))]
+    if not isinstance(value, dict):
+        return []
+    problems = []
     for key, item in value.items():
-        if key in known:
-            problems += _misfits(item, known[key], root, (*path, key))
-        elif schema.get("additionalProperties") is False and "patternProperties" not in schema:
-            real = f"the parameters are {', '.join(known)}" if known else "it takes none"
+        if (inner := part(schema, key)) is False:
+            known = ", ".join(schema.get("properties", ()))
+            real = f"the parameters are {known}" if known else "it takes none"
             problems.append(f"{_name((*path, key))} is not a parameter ({real})")
-    return problems
+        else:
+            problems += _misfits(item, inner, root, (*path, key))
+    return problems + [
+        f"{_name((*path, key))} is missing: it must be {_describe(part(schema, key), root)}"
+        for key in schema.get("required", ())
+        if key not in value
+    ]
 
 
 def _problem(location: Sequence[str | int], value: Any, root: Schema, message: str | None = None) -> str:
@@ -133,7 +142,7 @@ def _problem(location: Sequence[str | int], value: Any, root: Schema, message: s
     for key in location:
         options = branches(schema, root)
         if isinstance(value, list) and isinstance(key, int) and key < len(value):
-            parts = [[*o.get("prefixItems", [])[key:], o.get("items")][0] for o in options]
+            parts = [part(option, key) for option in options]
         elif isinstance(value, dict):
             parts = [o["properties"][key] for o in options if key in o.get("properties", {})]
             if key not in value and not parts and not any(key in o.get("required", ()) for o in options):
@@ -142,7 +151,7 @@ def _problem(location: Sequence[str | int], value: Any, root: Schema, message: s
         else:
             continue
         path.append(key)
-        schema = {"anyOf": [part for part in parts if isinstance(part, dict)] or [{}]}
+        schema = {"anyOf": [each for each in parts if isinstance(each, dict)] or [{}]}
         if isinstance(value, dict) and key not in value:
             return f"{_name(path)} is missing: it must be {_describe(schema, root)}"
         value = value[key]
