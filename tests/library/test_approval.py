@@ -32,6 +32,13 @@ def test_calls_become_pending_together_also_after_a_crash_between_them(send, hom
     assert (len(agent.get("r").pending), len(agent.resume("r").pending)) == (1, 2)
 
 
+def test_reader_who_masks_an_event_does_not_change_what_runs(send, sent):
+    for event in Agent(ScriptedModel([TWO, "Done."]), [send], on_approval=lambda call: True).stream("Go"):
+        if event.type == "approval_requested":
+            event.to_dict()["arguments"]["to"] = "***"
+    assert sent == ["ana", "ben"]
+
+
 def test_only_the_approved_call_runs_and_only_once(send, sent):
     run = Agent(ScriptedModel([TWO]), [send]).run("Go")
     assert (run.status, [c.arguments["to"] for c in run.pending]) == ("waiting", ["ana", "ben"])

@@ -82,6 +82,12 @@ def test_escaped_secret_is_hidden_too(escape, monkeypatch):
     assert run.calls[0].result.strip("'\"") == "[secret]"
 
 
+def test_record_is_one_line_to_any_reader(home):
+    Agent(ScriptedModel(["Done."])).run(question := "a\u2028b\x85c", "r")
+    first, _, _ = (home / "runs" / "r.jsonl").read_text(encoding="utf-8").splitlines()
+    assert json.loads(first)["question"] == question
+
+
 def test_planted_secrets_reach_no_journal_prompt_or_error(home, monkeypatch):
     secrets = {
         "GITHUB_TOKEN": "ghp_Planted123",

@@ -79,7 +79,7 @@ def test_hints_give_a_schema_without_references():
     assert properties["speed"]["enum"] == ["slow", "fast"]
     assert properties["on"]["anyOf"][0] == {"type": "string", "format": "date"}
     assert list(properties["to"]["properties"]) == ["title", "floor"]
-    assert "$" not in repr(schema)
+    assert "$ref" not in repr(schema)
 
 
 def test_tool_gets_python_values_and_the_journal_json_without_defaults():

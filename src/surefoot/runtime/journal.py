@@ -16,6 +16,7 @@ from surefoot.runtime.store import Store
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 _ROOM = 16_384
+_LINE_BREAK = re.compile("[\x85\u2028\u2029]")  # Valid in JSON, but many readers split lines there.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -64,6 +65,8 @@ class Journal:
         if self.secrets.are_in(line) or (not line.isascii() and _SURROGATE.search(line)):
             record = parse_record(self.secrets.scrub(json.loads(line)))
             line = _encode(record.to_dict())
+        if not line.isascii():
+            line = _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
         # Opened for each record, so that hundreds of runs at once fit the limit on open files.
         with self._writing(), _private(self._path) as file:
             file.write(f"{line}\n".encode())

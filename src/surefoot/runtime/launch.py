@@ -1,6 +1,7 @@
 """Starting and resuming runs: the lock, the first record, and the stream of events."""
 
 import asyncio
+import copy
 import datetime
 import json
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Mapping
@@ -113,7 +114,8 @@ async def stream(
                 raise event
             if isinstance(event, RunStopped):
                 await asyncio.wait([task])  # The reader may go straight on to approve or resume.
-            yield event
+            # The run's state shares a record's values, such as the arguments that were approved.
+            yield copy.deepcopy(event) if isinstance(event, Record) else event
             queue.task_done()
     finally:
         if not task.done():
