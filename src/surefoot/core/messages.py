@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Effect = Literal["read", "idempotent", "unsafe"]
+Evidence = Literal["source", "computed", "none"]
 Outcome = Literal["ok", "miss", "invalid", "error", "timeout", "denied", "skipped", "pending", "unknown"]
 StopReason = Literal["end", "tool_calls", "length", "refusal", "gave_up"]
 NudgeKind = Literal["empty", "garbled", "due", "grounding", "check", "output", "repeat", "retry"]
@@ -56,6 +57,7 @@ class ToolSpec:
     parameters: dict[str, Any]
     effect: Effect = "read"
     approval: bool = False
+    evidence: Evidence = "source"
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,17 +6,16 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict, Unpack, get_args, overload
+from typing import Any, TypedDict, Unpack, get_args, overload
 
 from surefoot.core.errors import InputError
-from surefoot.core.messages import Due, Effect, ToolSpec
+from surefoot.core.messages import Due, Effect, Evidence, ToolSpec
 from surefoot.core.run import Call, Run
 from surefoot.tools import schema as schemas
 from surefoot.tools.context import Context
 from surefoot.tools.slips import mend
 from surefoot.tools.validation import SchemaChecker, check_with_model
 
-Evidence = Literal["source", "computed", "none"]
 DEFAULT_TIMEOUT = 60.0
 
 
@@ -129,7 +128,8 @@ class Tool:
             strict = schema if takes_any else {"additionalProperties": False, **schema}
             check = functools.partial(checker.check, schema=strict)
         description = description if self._description is None else self._description
-        return _Signature(ToolSpec(self.name, description, schema, self.effect, self.approval), named, check)
+        spec = ToolSpec(self.name, description, schema, self.effect, self.approval, self.evidence)
+        return _Signature(spec, named, check)
 
     def _validate(self, arguments: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """The arguments as JSON values and as Python ones. Raises `Invalid`."""
