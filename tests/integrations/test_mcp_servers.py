@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -129,6 +130,11 @@ def test_a_server_that_cannot_start_is_explained(make, server, expected):
         make({"shop": server}).run("Hi.")
 
 
+def test_a_wrong_address_gives_the_http_status(make, http_shop):
+    with pytest.raises(InputError, match="did not start: HTTP 404"):
+        make({"shop": {"url": f"{http_shop[0]}/elsewhere"}}).run("Hi.")
+
+
 def test_an_unreachable_server_is_explained_without_its_address(make):
     with socket.socket() as bound:
         bound.bind(("127.0.0.1", 0))
@@ -161,6 +167,13 @@ def test_a_server_that_dies_mid_call_leaves_it_unknown_and_is_started_again(make
     assert "out of memory" in run.calls[0].result and SECRET not in run.calls[0].result
     agent.resolve(run.id, run.calls[0].id, happened=True)
     assert agent.resume(run.id).calls[1].result == "3"
+
+
+@pytest.mark.slow
+def test_a_server_that_died_while_idle_is_started_again_without_any_doubt(make):
+    agent = make({"shop": {**STDIO, "trusted": True}}, call("pid"), "Done.", call("add", a=1, b=2), "3.")
+    os.kill(int(agent.run("Which process?").calls[0].result), signal.SIGKILL)
+    assert agent.run("Add.").calls[0].result == "3"
 
 
 @pytest.mark.slow

@@ -68,7 +68,7 @@ class _Spans:
     def _start(self, operation: str, subject: str, attributes: dict[str, Any]) -> "Span":
         return self._tracer.start_span(
             f"{operation} {subject}",
-            context=self._run and self._trace.set_span_in_context(self._run),
+            context=self._trace.set_span_in_context(self._run) if self._run else None,
             kind=self._trace.SpanKind.CLIENT if operation == "chat" else self._trace.SpanKind.INTERNAL,
             attributes={
                 "gen_ai.operation.name": operation,
@@ -118,7 +118,7 @@ class _Spans:
         span.set_attributes({"gen_ai.response.finish_reasons": [reason], **_usage_attributes(reply.usage)})
         if reply.cost_usd is not None:
             span.set_attribute("surefoot.cost_usd", reply.cost_usd)
-        message = _message("assistant", reply.text) | {"finish_reason": reason}
+        message: dict[str, Any] = _message("assistant", reply.text) | {"finish_reason": reason}
         message["parts"] += [
             {"type": "tool_call", "id": call.id, "name": call.name, "arguments": call.arguments}
             for call in reply.calls

@@ -42,9 +42,8 @@ def mark_complete(index: int, completion_notes: str, context: Context) -> str:
     if not items:
         raise ToolError("There is no checklist yet. Call create_checklist first.")
     if not 1 <= index <= len(items):
-        raise ToolError(
-            f"There is no item {index}. Call it again with an index from 1 to {len(items)}.\n{_listing(items)}"
-        )
+        advice = f"Call it again with an index from 1 to {len(items)}."
+        raise ToolError(f"There is no item {index}. {advice}\n{_listing(items)}")
     item = items[index - 1]
     # The cap keeps max_steps a limit for a model that plans and ticks for ever.
     if not item["done"] and index <= MAX_ITEMS:

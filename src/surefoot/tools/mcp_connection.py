@@ -37,6 +37,7 @@ class Connection:
         self._scope: anyio.CancelScope | None = None
         self._connecting = asyncio.Lock()
         self._log: IO[bytes] | None = None
+        self._refusal = ""
         self.tools: list[types.Tool] = []
 
     async def connect(self) -> mcp.Client:
@@ -51,7 +52,7 @@ class Connection:
             return self._client
 
     async def call(self, tool_name: str, arguments: dict[str, Any]) -> types.CallToolResult:
-        client = await self.connect()
+        client = await self._live_client()
         try:
             return await client.call_tool(tool_name, arguments)
         except ConnectionClosedError:
@@ -60,9 +61,16 @@ class Connection:
                 f'The MCP server "{self.name}" stopped during this call, so it may or may not have happened.'
                 + self._last_words()
             ) from None
-        except SessionNotFoundError:
-            self._client = None
-            raise ConnectionError(f'The MCP server "{self.name}" has restarted. Call it again.') from None
+
+    async def _live_client(self) -> mcp.Client:
+        """A server that went away while idle is found out by a harmless request, which leaves no doubt."""
+        client = await self.connect()
+        try:
+            await client.list_tools(cache_mode="bypass")
+        except (ConnectionClosedError, SessionNotFoundError):
+            if self._client is client:
+                self._client = None
+        return await self.connect()
 
     async def close(self) -> None:
         """Disconnect, and wait until a child process has gone."""
@@ -75,6 +83,7 @@ class Connection:
     async def _hold(self, scope: anyio.CancelScope, ready: asyncio.Future[mcp.Client]) -> None:
         """Keep the connection open: anyio lets only the task that entered a context leave it."""
         cause = f"it did not answer within {START_SECONDS} seconds"
+        self._refusal = ""
         with tempfile.TemporaryFile() as self._log:
             try:
                 with scope:
@@ -84,7 +93,7 @@ class Connection:
                         ready.set_result(client)
                         await anyio.sleep_forever()
             except Exception as error:
-                cause = self.config.redact(_cause(error))
+                cause = self.config.redact(self._refusal or _cause(error))
             self._client = None
             if not ready.done():
                 keys = '"url" and "headers"' if self.config.url else '"command" and "args"'
@@ -100,15 +109,20 @@ class Connection:
                     **config.model_dump(include={"command", "args", "env", "cwd"})
                 )
                 transport = stdio_client(launch, errlog=cast(TextIO, log))
-            elif config.type == "sse":
+            elif config.type == "sse" or (not config.type and config.url.endswith("/sse")):
                 transport = sse_client(config.url, headers=config.headers)
             else:
                 http = httpx2.AsyncClient(headers=config.headers, timeout=httpx2.Timeout(30, read=None))
+                http.event_hooks["response"].append(self._note_status)
                 await stack.enter_async_context(http)
                 transport = streamable_http_client(
                     config.url, http_client=http, keep_open_on_network_error=True
                 )
             yield await stack.enter_async_context(transport)
+
+    async def _note_status(self, response: httpx2.Response) -> None:
+        # The library's error does not say which status it was.
+        self._refusal = f"HTTP {response.status_code} {response.reason_phrase}" if response.is_error else ""
 
     def _last_words(self) -> str:
         """The last line of the server's standard error, which is usually the reason."""

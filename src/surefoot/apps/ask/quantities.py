@@ -23,7 +23,7 @@ class Clock(datetime):
         return cls.combine(_CLOCK_DAY, moment)
 
 
-_CLOCK_DAY = datetime(5000, 1, 1)
+_CLOCK_DAY = Clock(5000, 1, 1)
 
 
 @dataclass(frozen=True)
