@@ -1,5 +1,6 @@
 """The ways in which compatible servers bend Chat Completions."""
 
+import itertools
 import json
 
 import pytest
@@ -214,3 +215,20 @@ def test_key_in_the_environment_goes_only_to_the_address_in_the_environment(serv
     Agent("openai-chat:test").run("Hi")
 
     assert [seen.headers.get("authorization") for seen in server.seen] == [None, "Bearer sk-hosted-key"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "event",
+    [
+        part("{}", "add", id="x", index=0),
+        part('{"a": {}', "add", id="x", index=0),
+        delta(tool_calls=[{"function": {"name": "ab"}}, {"function": {"name": "cd"}}]),
+        delta(reasoning_details=[{"type": "reasoning.text", "text": "word " * 10}]),
+    ],
+    ids=["empty objects", "open objects", "names", "reasoning"],
+)
+def test_endless_pieces_reach_the_size_limit_long_before_the_time_limit(server, event):
+    server.script(Raw(itertools.repeat(sse(event)[0] * 500)))
+
+    assert "no end" in Agent(CHAT.model(server.url), [add], timeout=60).run("Go").reason

@@ -94,7 +94,7 @@ class OllamaBackend(HttpBackend):
         self._chosen_context = model.context_window or self.options.pop("num_ctx", None)
         self.context: int = self._chosen_context or DEFAULT_CONTEXT
         self.window = self.context
-        self._guided = False
+        self._guided = self._refused_tools = False
 
     def cost(self, usage: Usage) -> float | None:
         hosted = self.endpoint.url.host == "ollama.com" or self.model.id.endswith((":cloud", "-cloud"))
@@ -109,23 +109,22 @@ class OllamaBackend(HttpBackend):
             and "completion" in able
             and "tools" not in able
         ):
-            self._guide()
+            self._guide(emit)
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
         if not self._guided:
             try:
                 return await super().complete(request, emit)
             except ModelError:
-                if not self._guided:
+                if not self._refused_tools:
                     raise
-                emit(Notice(text=f"{self.name} does not support tools, so its calls are guided."))
+                self._guide(emit)
         from surefoot.models.guided import take_turn
 
         return await take_turn(_Engine(self), request, emit, max_tokens=self.model.max_output_tokens)
 
     def adapt(self, error: ServerError) -> bool:
-        if error.mentions("does not support tools"):
-            self._guide()
+        self._refused_tools = error.mentions("does not support tools")
         return error.mentions("does not support thinking") and self._top_level.pop("think", None) is not None
 
     def body(self, request: Request, history: History) -> dict[str, Any]:
@@ -151,7 +150,8 @@ class OllamaBackend(HttpBackend):
             **self._top_level,
         }
 
-    def _guide(self) -> None:
+    def _guide(self, emit: Emit) -> None:
+        emit(Notice(text=f"{self.name} does not support tools, so its calls are guided."))
         self._guided = True
         self.window = None
 

@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from surefoot.core.messages import Assistant, Message, Reply, Request, Result, StopReason, Usage
@@ -54,6 +55,7 @@ class ChatReader(Reader):
         self._calls = ChatCalls()
         self._finished = False
         self._reasoning: dict[str, list[str]] = {}
+        self._details: list[dict[str, Any]] = []
         self._extras: dict[str, Any] = {}
 
     @property
@@ -78,6 +80,8 @@ class ChatReader(Reader):
 
     def opaque(self) -> Any:
         fields = self._extras | {key: "".join(pieces) for key, pieces in self._reasoning.items()}
+        if self._details:
+            fields["reasoning_details"] = _whole_details(self._details)
         extras = [call.extra for call in self._calls.calls]
         return {"message": fields, "calls": extras} if fields or any(extras) else None
 
@@ -112,8 +116,7 @@ class ChatReader(Reader):
         for key in _REASONING:
             if isinstance(piece := message.get(key), str) and piece:
                 self._reasoning.setdefault(key, []).append(piece)
-        for detail in message.get("reasoning_details") or ():
-            _add_detail(self._extras.setdefault("reasoning_details", []), detail)
+        self._details += message.get("reasoning_details") or ()
         for key in ("extra_content", "thought_signature"):
             if message.get(key):
                 self._extras[key] = message[key]
@@ -219,15 +222,18 @@ def _assistant(turn: Assistant, history: History) -> dict[str, Any]:
     return message
 
 
-def _add_detail(details: list[dict[str, Any]], detail: dict[str, Any]) -> None:
+def _whole_details(pieces: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """OpenRouter streams a block of reasoning in pieces, and wants it back whole, with its signature."""
-    key = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(detail.get("type", ""))
-    last = details[-1] if details else {}
-    if key and all(last.get(same) == detail.get(same) for same in ("type", "index")):
-        joined = (last.get(key) or "") + (detail.get(key) or "")
-        last |= {name: value for name, value in detail.items() if value} | {key: joined}
-    else:
-        details.append(detail)
+    details: list[dict[str, Any]] = []
+    for (kind, _), group in groupby(pieces, key=lambda piece: (piece.get("type", ""), piece.get("index"))):
+        block = list(group)
+        if key := {"reasoning.text": "text", "reasoning.summary": "summary"}.get(kind):
+            merged = {
+                name: value for piece in block for name, value in piece.items() if value not in (None, "")
+            }
+            block = [merged | {key: "".join(piece.get(key) or "" for piece in block)}]
+        details += block
+    return details
 
 
 def _usage(usage: dict[str, Any]) -> Usage:

@@ -8,6 +8,8 @@ from surefoot.models.wire.failures import BadStream
 from surefoot.models.wire.stream import parse_json
 
 MAX_CALLS = 1_000
+_LONGEST_NAME = 256
+_MOST_PARSES = 20  # Parsing a call after each of its pieces would take quadratic time.
 
 
 @dataclass
@@ -17,6 +19,7 @@ class PartialCall:
     name: str = ""
     pieces: list[Any] = field(default_factory=list)
     extra: Any = None  # Gemini's thought signature.
+    parses: int = 0
 
     @property
     def arguments(self) -> str:
@@ -55,7 +58,7 @@ class ChatCalls:
                 call = self._start(call_id, None if whole else self._by_index.get(index))
             self._by_index[index] = call
             call.id = call.id or call_id
-            call.name = name if name.startswith(call.name) else call.name + name
+            call.name = name if name.startswith(call.name) else (call.name + name)[:_LONGEST_NAME]
             call.extra = fragment.get("extra_content") or call.extra
             if piece not in (None, ""):
                 call.pieces.append(piece)
@@ -86,7 +89,8 @@ class ChatCalls:
         opens = not piece or str(piece).startswith("{")
         if not (opens and str(call.pieces[-1]).rstrip().endswith("}")):
             return call
-        if not _is_object(so_far := call.arguments):
+        call.parses += 1
+        if call.parses > _MOST_PARSES or not _is_object(so_far := call.arguments):
             return call
         is_echo = piece == so_far and (call_id or index is not None)
         return call if is_echo or so_far == "{}" else None
