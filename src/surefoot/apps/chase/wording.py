@@ -117,9 +117,9 @@ class Letter:
 
     @classmethod
     def parse(cls, body: str, client: str) -> "Letter":
-        text = re.sub(
-            r"(?i)\Asubject:.*\n+", "", printable(body).replace("\r\n", "\n").replace("\r", "\n").strip()
-        )
+        text = "\n".join(line.rstrip() for line in printable(body).strip().splitlines())
+        text = re.sub(r'(?s)\A"(.*)"\Z', r"\1", text)
+        text = re.sub(r"(?i)\Asubject:.*\n+", "", text)
         named = re.match(rf"(?i)(?:dear|hi|hello) (?P<name>{re.escape(client)})[,:!]\s*", text)
         greeting = named or _GREETING.match(text)
         rest = text[greeting.end() :] if greeting else text

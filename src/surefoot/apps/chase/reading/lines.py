@@ -14,6 +14,7 @@ from surefoot.apps.chase.text import fold, quoted
 
 # What QuickBooks and Xero write above a group of rows when the group is an age, not a client.
 _AGE = re.compile(r"current|older|(\d+ )+(or more |and over )?(days?|months?)( past due| overdue)?")
+_OF_A_DOCUMENT = {"type", "status", "email", "line_total"}
 
 
 @dataclass(slots=True)
@@ -93,7 +94,7 @@ class Sorter:
         elif totals and not (any(map(str.isdigit, line.id)) and "client" in line.cells):
             self._close(totals[0])
             self._skip(line.row, next(v for v in filled if fold(str(v)) == totals[0]), "a total.")
-        elif line.id or "client" in line.cells or (has_money and (words or self._table.has("line_total"))):
+        elif line.id or "client" in line.cells or (has_money and line.cells.keys() & _OF_A_DOCUMENT):
             return False
         else:
             self._skip(line.row, filled[0], "no invoice number, client or date: a total or a note.")
