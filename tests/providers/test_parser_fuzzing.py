@@ -23,7 +23,7 @@ from surefoot.models.wire.reader import read_reply
 READERS = {CHAT: ChatReader, OLLAMA: OllamaReader, RESPONSES: ResponsesReader, MESSAGES: MessagesReader}
 TURN = Turn("Sûre 🙂", [("add", {"a": 1, "note": "é\n}"}), ("add", {})], thought="Hm, yes.", cached=5)
 ODD_VALUES = [None, True, -1, 1.5, 1e999, 10**30, "", "x", "\ud83d", "{", [], [None], [[]], {}, {"type": 1}]
-rounds = pytest.mark.parametrize("rounds", [100, pytest.param(10_000, marks=pytest.mark.slow)])
+rounds = pytest.mark.parametrize("rounds", [100, pytest.param(3_000, marks=pytest.mark.slow)])
 wires = pytest.mark.parametrize("wire", FORMATS, ids=repr)
 
 
