@@ -26,7 +26,7 @@ from chasing import (
 from surefoot import InputError
 from surefoot.apps.chase import GOAL, drafts, outcomes
 from surefoot.apps.chase.memory import recall
-from surefoot.testing import ScriptedModel, call
+from surefoot.testing import Reply, ScriptedModel, call
 
 STORED = Path(__file__).parent / "stored"
 
@@ -119,6 +119,16 @@ def test_a_reason_for_a_no_gets_a_new_draft_and_the_others_are_still_offered(bot
     assert sum("Make it warmer" in due.prompt for r in model.requests for due in r.due.values()) == 1
 
 
+def test_a_model_that_never_finishes_a_body_still_gets_through_with_templates(both, home):
+    def rambles(request):
+        if (due := request.due.get("draft_email")) and "body" not in due.arguments:
+            return Reply(calls=(call("draft_email", body="Dear", **due.arguments),), stop_reason="length")
+        return obedient(request)
+
+    run = chase(both, home, script=rambles)
+    assert (run.status, [draft.author for draft in drafts(run)]) == ("answered", ["template"] * 2)
+
+
 def test_a_draft_cannot_be_sent_twice_or_offered_again_after_a_no(both, home):
     send = call("send_email", draft_number=1)
     for answer in (False, True):
@@ -134,7 +144,7 @@ def test_many_clients_fit_the_default_step_limit_and_a_small_window(tmp_path, ho
     model = ScriptedModel(obedient, context_window=4096)
     run = chase(write(tmp_path, HEADER + rows), home, script=model)
     assert (run.status, run.unsupported, len(outbox(home))) == ("answered", [], clients)
-    assert max(len(due.prompt) for request in model.requests for due in request.due.values()) < 400
+    assert max(len(due.prompt) for request in model.requests for due in request.due.values()) < 600
     assert max(len(made.result) for made in run.calls) < 2500
 
 

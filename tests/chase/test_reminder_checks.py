@@ -40,9 +40,7 @@ def test_right_facts_pass_in_any_spelling(tmp_path, home, body):
         (f"{GOOD} Please pay within seven days.", '"seven" is not in the records'),
         (f"{GOOD} It is 71 days overdue.", '"71 days overdue" is not'),
         (f"{GOOD} Pay by 30 September 2026.", '"30 September 2026" is not what'),
-        (f"{GOOD} Pay by the end of this week.", "Set no deadline"),
-        (GOOD.replace("was due", "is due"), "The date has passed"),
-        (f"{GOOD} Then thank them.", "Write to the client"),
+        (f"{GOOD} Then thank them.", "not addressed to the client"),
         (f"{GOOD} A late fee applies.", 'nothing of "late fee"'),
         (f"{GOOD} Pay at https://pay.example.", "nothing of"),
         (f"{GOOD}\n\nBest regards,\n[Your Name]", '"[Your Name]" is a placeholder'),
@@ -67,11 +65,12 @@ def test_three_failures_give_a_template_that_is_labelled(tmp_path, home):
     run = chase(write(tmp_path, HEADER + MARIA), home, "See to it", script=script, decide=None)
     [draft] = drafts(run)
     assert draft.author == "template" and "This is a template" in run.pending[0].preview
-    assert "invoice 1042, with a balance of PHP 18,500.00, was due on 10 September 2026" in draft.body
+    assert "invoice 1042 for PHP 18,500.00 was due on 10 September 2026" in draft.body
 
 
-def test_an_invented_signature_is_replaced(tmp_path, home):
-    [draft] = drafts(attempt(tmp_path, home, f"{GOOD}\n\nSincerely,\nJohn Smith\n555-0100"))
+def test_quotation_marks_the_tense_and_an_invented_signature_are_mended(tmp_path, home):
+    body = f'"{GOOD.replace("was due", "is due")}\n\nSincerely,\nJohn Smith\n555-0100"'
+    [draft] = drafts(attempt(tmp_path, home, body))
     assert draft.body == f"Dear Maria Santos,\n\n{GOOD}\n\nKind regards"
 
 

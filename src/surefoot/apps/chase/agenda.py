@@ -1,6 +1,7 @@
 """What a run has to do next, worked out from its journal. This takes a small model through a long list."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from surefoot import Call, Due, Run
 from surefoot.apps.chase import wording
@@ -87,24 +88,16 @@ class Agenda:
     def _draft(self, run: Run, work: Work, asked: str | None = None) -> Due:
         account = self._desk.account(name_key(work.client))
         arguments = {"client": work.client, "subject": ""}
-        recent = run.turn_calls[-2:]
-        stuck = len(recent) == 2 and all(
-            c.name == "draft_email" and c.outcome in ("invalid", "skipped") for c in recent
-        )
+        if not account.invoices or _cannot_write(run.turn_calls):
+            # With no body, the call records why the client is skipped, or leads on to the template.
+            arguments["body"] = ""
         if not account.invoices:
-            return Due(
-                f"Call draft_email for {work.client}.",
-                arguments | {"body": ""},
-                now=True,
-                guided_only=True,
-            )
-        parts = [wording.brief(account)]
+            return Due(f"Call draft_email for {work.client}.", arguments, now=True, guided_only=True)
+        parts = [wording.lesson(account)]
         if asked:
             parts.append(f"The owner wants this change: {asked}")
-        if work.failures:
+        if work.failures and work.turn == len(run.messages):
             parts.append(f"Your last try was refused. {work.complaint}")
-        # A model that cannot finish a body at all is taken straight to the template.
-        arguments |= {"body": ""} if stuck or (work.failures and not recent[-1].arguments.get("body")) else {}
         # A reason for a no need not be a request for another draft, and a strong model can tell.
         optional = bool(asked) and not self.waiting_clients(run.state, len(run.messages))
         return Due(" ".join(parts), arguments, now=True, waivable=optional)
@@ -112,6 +105,12 @@ class Agenda:
 
 def _is_listed(state: State, turn: int) -> bool:
     return LISTING in state and state[LISTING]["turn"] == turn
+
+
+def _cannot_write(calls: Sequence[Call]) -> bool:
+    """Whether the last bodies were cut off or malformed, and so never reached the checks."""
+    tries = takewhile(lambda call: call.name == "draft_email" and call.outcome != "ok", reversed(calls))
+    return sum(call.outcome in ("invalid", "skipped") for call in tries) >= 2
 
 
 def _is_fresh(denial: Call, run: Run, work: Work) -> bool:

@@ -36,14 +36,7 @@ _INVENTED = re.compile(
     r"|\bcollections? agenc\w+|\bdebt collect\w+|\bdiscount\w*"
     r"|\bsuspen(?:d|sion)\w*|\bcredit (?:score|rating)"
 )
-_MISWORDED = (
-    (r"\b(?:ask|remind|thank|tell) (?:them|the client)\b", "Write to the client, as 'you'."),
-    (r"\b(?:is|are|will be) due (?:on|by)\b|\bby the due date\b", "The date has passed: write 'was due on'."),
-    (
-        r"\bby (?:the )?end of \w+ \w+|\b(?:by|before) (?:tomorrow|next \w+|(?:mon|tues|wednes|thurs|fri)day)",
-        "Set no deadline.",
-    ),
-)
+_ECHO = re.compile(r"(?i)\b(?:ask|remind|thank|tell) (?:them|the client)\b")
 _RUDE = re.compile(r"(?i)\b(?:idiot\w*|stupid|deadbeat|thief|thieves|liar|damn\w*|or else|pay up)\b")
 
 
@@ -65,8 +58,7 @@ def problems(subject: str, letter: Letter, account: Account, ending: str) -> lis
     ]
     found += [f"The records say nothing of {quoted(m[0])}. Leave it out." for m in _INVENTED.finditer(own)]
     found += [f"{quoted(m[0])} is not professional. Leave it out." for m in _RUDE.finditer(own)]
-    for pattern, advice in _MISWORDED:
-        found += [f"{quoted(m[0])} is wrong. {advice}" for m in re.finditer(pattern, own, re.IGNORECASE)]
+    found += [f'{quoted(m[0])} is not addressed to the client. Write "you".' for m in _ECHO.finditer(own)]
     return list(dict.fromkeys(wrong_facts(subject, letter.text, account) + found))
 
 

@@ -34,7 +34,7 @@ _SPOKEN = {
 _UNITS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NUMBER_WORD = (
     rf"(?i:\b(?:{'|'.join(_UNITS[1:])}|\w+teen(?<!canteen)|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand"
-    r"|million|per ?cent|half|(?:one|a|next|last) (?:day|week|fortnight|month|year)s?)\b)"
+    r"|million|per ?cent|half|(?:one|within a) (?:day|week|fortnight|month|year)s?)\b)"
 )
 
 

@@ -90,7 +90,7 @@ class _Clerk:
         account = self._desk.account(name_key(waiting[0])) if waiting else None
         if account is None or not account.invoices:
             return ""
-        return f"\n{count(len(waiting), 'client')} to go.\n\nNext, with draft_email: {wording.brief(account)}"
+        return f"\n{count(len(waiting), 'client')} to go.\n\nNext, with draft_email, {wording.brief(account)}"
 
     def draft_email(self, context: Context, client: str, body: str, subject: str = "") -> str:
         """Write one reminder for all of a client's overdue invoices. It sends nothing.
@@ -104,7 +104,8 @@ class _Clerk:
         work = progress.work_on(context.state, account.client)
         if work.versions < _PAID_VERSIONS and (account.invoices or work.turn != turn):
             context.grant_steps(1)
-        work = replace(work, turn=turn, left_out=account.left_out)
+        failures = work.failures if work.turn == turn else 0
+        work = replace(work, turn=turn, failures=failures, left_out=account.left_out)
         if not account.invoices:
             gone = dict.fromkeys(
                 [account.why_not], context.state.get(LISTING, {}).get("queue", {}).get(account.client, [])

@@ -28,7 +28,6 @@ _SIGN_OFF = re.compile(
 class _Tone:
     subject: str
     manner: str
-    ask: str
     opening: str
     request: str
 
@@ -37,28 +36,24 @@ _TONES = (
     _Tone(
         "Friendly reminder",
         "warm and friendly",
-        "Kindly ask them to arrange payment when they can.",
         "I hope all is well. This is a friendly reminder that",
         "Could you arrange payment when you have a moment?",
     ),
     _Tone(
         "Payment reminder",
         "polite and direct",
-        "Ask them to pay it soon, or to tell you when they will.",
         "This is a reminder that",
         "Please arrange payment soon, or let me know when I can expect it.",
     ),
     _Tone(
         "Payment needed",
         "firm but courteous",
-        "Ask them to pay it promptly and to confirm when they have.",
         "My records show that",
         "Please pay promptly, and confirm when you have.",
     ),
     _Tone(
         "Urgent",
         "very firm but courteous",
-        "Ask them to pay it now, or to reply today if something is wrong.",
         "I must ask for your urgent attention:",
         "Please pay now, or reply today if something is wrong.",
     ),
@@ -75,19 +70,29 @@ def _was_reminded(account: Account) -> bool:
 
 
 def _facts(account: Account) -> str:
+    first = account.invoices[0]
+    return _statement(account, first.id, account.owed, long_date(first.due))
+
+
+def _statement(account: Account, number: str, owed: str, due: str) -> str:
     if len(account.invoices) > 1:
-        return f"the invoices listed below, which total {account.owed}, are overdue"
-    invoice = account.invoices[0]
-    return f"invoice {invoice.id}, with a balance of {invoice.balance}, was due on {long_date(invoice.due)}"
+        return f"the invoices listed below, which total {owed}, are overdue"
+    return f"invoice {number} for {owed} was due on {due}"
 
 
 def brief(account: Account) -> str:
-    """All that a model needs to write one client's reminder."""
-    tone = _tone(account)
+    """All that a model needs to know to write one client's reminder."""
     again = " Mention that you have written before." if _was_reminded(account) else ""
+    return f"write a {_tone(account).manner} reminder to {account.client}. Say that {_facts(account)}.{again}"
+
+
+def lesson(account: Account) -> str:
+    """The brief after an example. Told only in words, a small model signs every letter "[Your Name]"."""
+    tone, facts = _tone(account), _statement(account, "3318", "EUR 740.00", "2 March 2025")
+    example = f"Dear Sam Carter,\n\n{tone.opening} {facts}. {tone.request}\n\nThank you for your help."
     return (
-        f"Write a {tone.manner} payment reminder to {account.client}, in three sentences. "
-        f"Say that {_facts(account)}.{again} {tone.ask} End by thanking them, with no signature."
+        f"Example of a reminder:\n\n{example}\n\nIn your own words, and as briefly, {brief(account)} "
+        "End with thanks, as the example does."
     )
 
 
@@ -120,6 +125,7 @@ class Letter:
         text = "\n".join(line.rstrip() for line in printable(body).strip().splitlines())
         text = re.sub(r'(?s)\A"(.*)"\Z', r"\1", text)
         text = re.sub(r"(?i)\Asubject:.*\n+", "", text)
+        text = re.sub(r"\bis due on\b", "was due on", text)  # Only what is overdue gets a reminder.
         named = re.match(rf"(?i)(?:dear|hi|hello) (?P<name>{re.escape(client)})[,:!]\s*", text)
         greeting = named or _GREETING.match(text)
         rest = text[greeting.end() :] if greeting else text
