@@ -10,7 +10,6 @@ import threading
 import time
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic import ValidationError, validate_call
 
@@ -23,11 +22,6 @@ REQUIREMENTS = {
     "smolagents": "smolagents[openai]==1.26.0",
     "pydantic-ai": "pydantic-ai-slim[openai]==2.82.0",
 }
-
-
-class Server(NamedTuple):
-    address: str
-    key: str
 
 
 def environment(peer, folder, python):

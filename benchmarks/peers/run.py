@@ -5,7 +5,6 @@
 The folder gets an environment for each peer, and the results. Tasks that are in it are not run again.
 """
 
-import asyncio
 import json
 import os
 import sys
@@ -18,12 +17,13 @@ import click
 import httpx2
 import peer
 
-from surefoot import Model
 from surefoot.evals.scoring import Score
 from surefoot.evals.suite import load_suite
 from surefoot.evals.summary import rate, summarise
 from surefoot.evals.trial import run_case
+from surefoot.models.embedded.backend import WINDOW
 from surefoot.models.embedded.cache import recall
+from surefoot.models.embedded.server import load
 
 FRAMEWORKS = ("surefoot", *peer.REQUIREMENTS)
 WARM_UP_SECONDS = 80
@@ -35,10 +35,7 @@ def start_server(model, folder):
     if weights is None:
         raise click.UsageError(f"{model} is not prepared yet. Run: surefoot ask Hello --model {model}")
     os.environ["SUREFOOT_CACHE"] = str(folder / "cache")  # No prompts saved by earlier runs.
-    name = f"local:{weights.file}"
-    backend = Model(name)._connect()
-    asyncio.run(backend.prepare(lambda event: None))
-    return peer.Server(backend._server.address, backend._server.key), name
+    return load(weights, WINDOW, lambda event: None), f"local:{weights.file}"
 
 
 def slot(server, action, name):
