@@ -15,17 +15,10 @@ INSTRUCTIONS = (
     "Plan first with create_checklist, carry out and tick off each step, then answer. Never ask the user "
     "anything: estimate a missing quantity in a step of its own, and call it an assumption in the answer."
 )
-_PLAN = """Write a checklist of 2 to 4 short steps that answers the question. Do not work the steps out.
-Start each with {verbs}. Estimate only a quantity that is needed and that the question does not give.
+# There is no example here, because a small model copies it in place of planning.
+_PLAN = """{question}
 
-Question: A tap runs at 12 litres a minute from 7:10 am. When is my bathtub full?
-Steps: ["Estimate the volume of a bathtub in litres", "Calculate the minutes needed to fill it", \
-"Calculate the time when it is full"]
-
-Question: I buy 3 pens at $2 and pay with $20. What is my change?
-Steps: ["Calculate the cost of the pens", "Calculate the change"]
-
-Question: {question}"""
+Make a checklist of 2 to 4 short steps to work this out. If a number is needed that is not given, first {verb} it."""
 _CALCULATE = """Question: {question}
 {known}
 Next step: {step}
@@ -71,6 +64,12 @@ def _current_step(run: Run) -> _Step | None:
     return _Step(index + 1, items[index]["description"], calls[ticks[-1] + 1 :], run.messages[-1], known)
 
 
+def _answer_when_finished(run: Run) -> str | None:
+    """Left to choose after the last tick, a small model goes on calling tools with scraps of its results."""
+    ticked = any(call.name == "mark_complete" and call.outcome == "ok" for call in run.turn_calls)
+    return "" if ticked and _current_step(run) is None else None
+
+
 @dataclass(frozen=True)
 class _Guide:
     plans_first: bool
@@ -81,8 +80,8 @@ class _Guide:
         if self.plans_first and not any(
             c.name == "create_checklist" and c.outcome == "ok" for c in run.turn_calls
         ):
-            verbs = "Look up, Estimate or Calculate" if self.can_look_up else "Estimate or Calculate"
-            prompt = _PLAN.format(verbs=verbs, question=run.messages[-1])
+            verb = "look up" if self.can_look_up else "estimate"
+            prompt = _PLAN.format(verb=verb, question=run.messages[-1])
             return "create_checklist", Due(prompt, now=True, waivable=True)
         step = _current_step(run)
         return self._advance(step) if step else None
@@ -125,7 +124,7 @@ class _Guide:
             )
 
         guided = copy.copy(tool)
-        guided.due = due
+        guided.due, guided.conclude = due, _answer_when_finished
         return guided
 
 
