@@ -208,7 +208,10 @@ def test_answer_counts_only_after_required_tools_were_tried():
 @pytest.mark.parametrize(("options", "steps"), [({}, 3), ({"waivable": True}, 2), ({"guided_only": True}, 1)])
 def test_due_call_is_asked_for(options, steps):
     tidy = tool(lambda: None, name="tidy", due=lambda run: Due("Tidy up first.", **options))
-    assert Agent(ScriptedModel(lambda request: "Done."), [tidy]).run("Go").steps == steps
+    model = ScriptedModel(lambda request: "Done.")
+    assert Agent(model, [tidy]).run("Go").steps == steps
+    told = [message.text for message in model.requests[-1].messages[2::2]]
+    assert told == ["Before you answer, call tidy. Tidy up first."] * (steps - 1)
 
 
 def test_empty_reply_is_nudged_once_and_the_failure_can_be_resumed():

@@ -75,7 +75,10 @@ def _fault(answer: str, state: State, rules: Rules) -> tuple[NudgeKind, str, str
         if not due.guided_only and not (due.waivable and reminded)
     }
     if owed:
-        prompts = "\n".join(due.prompt for due in owed.values())
+        prompts = "\n".join(
+            due.prompt if name in due.prompt else f"Before you answer, call {name}. {due.prompt}"
+            for name, due in owed.items()
+        )
         return "due", prompts, f"The model would not call {', '.join(owed)}, which is required."
     if rules.output and (problems := _output_problems(answer, rules)):
         complaint = f"The answer does not fit the schema: {problems}. Give it again, as JSON alone."

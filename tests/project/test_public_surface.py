@@ -1,0 +1,58 @@
+"""What has been released must keep working, so public_surface.txt only ever gains lines."""
+
+import dataclasses
+import inspect
+from pathlib import Path
+
+import click
+
+import surefoot
+import surefoot.testing
+from surefoot.cli import main
+
+
+def parameters(name, function):
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        if parameter.name != "self" and not parameter.name.startswith("_"):
+            by_position = parameter.kind in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD)
+            place = f" at {position}" if by_position else ""
+            yield f"{name}({parameter.name}){place}{', required' * (parameter.default is parameter.empty)}"
+
+
+def members(name, value):
+    yield name
+    if inspect.isfunction(value):
+        yield from parameters(name, value)
+    if not inspect.isclass(value):
+        return
+    if dataclasses.is_dataclass(value):
+        yield from (f"{name}.{field.name}" for field in dataclasses.fields(value) if field.name[0] != "_")
+    if inspect.isfunction(value.__init__) and value not in (surefoot.Run, surefoot.Call, surefoot.Event):
+        yield from parameters(name, value.__init__)
+    for attribute, member in vars(value).items():
+        if attribute[0] != "_" and (inspect.isfunction(member) or isinstance(member, property)):
+            yield from members(f"{name}.{attribute}", member)
+
+
+def events(kind):
+    for child in kind.__subclasses__():
+        if isinstance(vars(child).get("type"), str):
+            yield from (f"event {child.type}.{field.name}" for field in dataclasses.fields(child))
+        yield from events(child)
+
+
+def surface():
+    for module in (surefoot, surefoot.testing):
+        for name in module.__all__:
+            yield from members(f"{module.__name__}.{name}", getattr(module, name))
+    yield from events(surefoot.Event)
+    context = click.Context(main)
+    for name in main.list_commands(context):
+        for parameter in main.get_command(context, name).params:
+            flags = parameter.opts + parameter.secondary_opts
+            yield from (f"surefoot {name} {flag}" for flag in flags if flag.startswith("-"))
+
+
+def test_public_names_and_flags_are_those_that_were_released():
+    pinned = Path(__file__).with_name("public_surface.txt").read_text().splitlines()
+    assert sorted(set(surface())) == pinned
