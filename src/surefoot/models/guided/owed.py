@@ -1,14 +1,14 @@
 """The calls that code says are due. The model writes only the arguments that are left."""
 
 from surefoot.core.messages import Due, ToolCall, ToolSpec
-from surefoot.models.guided.drafting import Plain
+from surefoot.models.guided.drafting import Drafter
 from surefoot.models.guided.schemas import Schema, arguments_schema, properties
 from surefoot.models.guided.words import words
 
 _PROSE = {"body", "content", "draft", "letter", "message", "text"}
 
 
-async def owed_call(drafter: Plain, tool: ToolSpec, due: Due) -> ToolCall:
+async def owed_call(drafter: Drafter, tool: ToolSpec, due: Due) -> ToolCall:
     schema = arguments_schema(tool, due.arguments)
     prompts = drafter.prompts
     if not properties(schema):

@@ -1,42 +1,41 @@
 """The prompts, cut to fit the window. What changes least comes first, so that the engine can reuse it."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from surefoot.core.errors import ModelError
 from surefoot.core.messages import Due, Result, ToolCall, ToolSpec
 from surefoot.models.guided.engine import Turn
+from surefoot.models.guided.outcomes import cause_of, has_failed
 from surefoot.models.guided.scene import Exchange, Scene
 from surefoot.models.guided.schemas import describe
-from surefoot.models.guided.words import stems
+from surefoot.models.guided.tracing import names_a_key
+from surefoot.models.guided.words import stems, words
 
 OPEN, CLOSE = "<tool_call>", "</tool_call>"
 
-# The wording of public function-calling data sets, on which small open models are trained.
-_CALLING = """You are an expert in composing functions. You are given a question and a set of possible functions. 
-Based on the question, you will need to make one or more function/tool calls to achieve the purpose. 
-If none of the functions can be used, point it out and refuse to answer. 
-If the given question lacks the parameters required by the function, also point it out.
-
-The output MUST strictly adhere to the following format, and NO other text MUST be included.
-The example format is as follows. Please make sure the parameter type is correct. If no function call is needed, please make the tool calls an empty list '[]'.
-"""
-_TAGGED = (
-    OPEN
-    + '[\n{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},\n... (more tool calls as required)\n]'
-    + CLOSE
+# Small open models are trained on this form of call, and on instructions much like these.
+_CALLING = (
+    "You are an expert at calling functions. You get a question and a list of functions, "
+    "and you make the one or more function calls that the question needs.\n"
+    "If no function fits the question, say so and refuse. "
+    "If the question lacks a parameter that the function requires, say that too.\n\n"
+    "Your output MUST follow the format below, with NO other text, and with parameters of the correct type. "
+    "If no call is needed, give an empty list '[]'.\n"
 )
-_PLAIN = '{"calls": [{"name": "func_name1", "arguments": {"argument1": "value1"}}, ... (more tool calls as required)]}'
+_EXAMPLE = (
+    '{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},\n... (more calls)'
+)
+_TAGGED = f"{OPEN}[\n{_EXAMPLE}\n]{CLOSE}"
+_PLAIN = f'{{"calls": [\n{_EXAMPLE}\n]}}'
 _ANSWERING = (
-    "You are a helpful assistant. Answer the user briefly, using the tool results. "
-    "Copy names and figures exactly."
+    "You are a helpful assistant. Answer briefly, from the facts given. Copy names and figures exactly."
 )
 _TALKING = (
-    "You are a helpful assistant. Answer briefly. "
-    "If you are asked to do something in the real world, say that you cannot."
+    "You are a helpful assistant. Answer briefly. You have no tool for this message, so if it asks you to "
+    "do something in the real world or to look something up, say that you cannot."
 )
-_FAILURES = {"denied": "was not run, because the user denied it", "skipped": "was not run"}
 _MOST_TOOLS = 16
 _EARLIER_EXCHANGES = 4
 _RESULT_WHILE_CALLING = 1500  # Bytes. Choosing the next call seldom needs more, and each token is paid twice.
@@ -59,7 +58,7 @@ class Prompts:
         system = self._calling_system(map(describe, self.tools), tagged)
         scene, room = self._scene, self._spare(system, task)
         past = self._earlier(room // 3)
-        results = [*(result for exchange in past for result in exchange.results), *scene.now.results]
+        results = [*(result for exchange in past for result in exchange.results), *scene.standing]
         known = _result_lines(results, room - sum(map(_exchange_size, past)), _RESULT_WHILE_CALLING)
         talk = "\n".join(f"User: {old.question}\nAssistant: {old.answer}" for old in past)
         user = _join(
@@ -87,26 +86,35 @@ class Prompts:
         demands = self._demands()
         room = self._spare(system, demands)
         past = self._earlier(room // 3)
-        results = scene.now.results or [result for exchange in past for result in exchange.results]
+        results = scene.standing or [result for exchange in past for result in exchange.results]
         known = _result_lines(results, room - sum(map(_exchange_size, past)), room)
         turns = [Turn("system", system)]
         for old in past:
             turns += [Turn("user", old.question), Turn("assistant", old.answer or "(no answer)")]
-        return [*turns, Turn("user", _join(known and f"Tool results:\n{known}", scene.now.question, demands))]
+        if not known:
+            return [*turns, Turn("user", _join(scene.now.question, demands))]
+        if any(map(scene.acted, scene.now.latest)):
+            ask = f'I asked you: "{scene.now.question}"\n\nThis is what came of it:\n{known}\n\nReply to me in one sentence, with the details of what came of it.'
+        else:
+            ask = f"Facts:\n{known}\n\nQuestion: {scene.now.question}\nGive a short, complete answer in your own words."
+        return [*turns, Turn("user", _join(ask, demands))]
 
     def answering_in_chat(self, *, tagged: bool) -> list[Turn]:
         """Ask for the answer as most frameworks do: after the calls, in the same chat."""
         return self.calling(tagged=tagged, task=_join("Now answer the question in words.", self._demands()))
 
-    def _system(self, role: str, tools: str = "") -> str:
+    def _system(self, role: str) -> str:
         request = self._scene.request
-        return _join(
-            role, request.instructions, tools, f"Today is {date.fromisoformat(request.today):%A %Y-%m-%d}."
-        )
+        return _join(role, request.instructions, f"Today's date is {request.today}.")
 
     def _calling_system(self, tools: Iterable[str], tagged: bool) -> str:
-        listing = f"You have access to the following tools:\n<tools>[{', '.join(tools)}]</tools>"
-        return self._system(_CALLING + (_TAGGED if tagged else _PLAIN), listing)
+        request = self._scene.request
+        return _join(
+            _CALLING + (_TAGGED if tagged else _PLAIN),
+            request.instructions,
+            f"You have access to the following tools:\n<tools>[{', '.join(tools)}]</tools>",
+            f"Today is {date.fromisoformat(request.today):%A %Y-%m-%d}.",
+        )
 
     def _demands(self) -> str:
         output = self._scene.request.output
@@ -151,7 +159,7 @@ def _shortlist(scene: Scene, room: int) -> list[ToolSpec]:
 
 def _result_lines(results: Sequence[Result], room: int, longest: int) -> str:
     """The newest results that fit. Short ones stay whole, and long ones share the rest."""
-    lines = [_result_line(result) for result in results[-max(room // _LEAST_RESULT, 1) :]]
+    lines = [_result_line(result, results) for result in results[-max(room // _LEAST_RESULT, 1) :]]
     for place, size in enumerate(sorted(map(_size, lines))):
         if size > (share := room // (len(lines) - place)):
             longest = min(longest, max(share, _LEAST_RESULT))
@@ -160,15 +168,24 @@ def _result_lines(results: Sequence[Result], room: int, longest: int) -> str:
     return "\n".join(_clip(line, longest) for line in lines)
 
 
-def _result_line(result: Result) -> str:
-    shown = (
-        f"{name}={_clip(json.dumps(value, ensure_ascii=False), 100)}"
-        for name, value in result.call.object.items()
+def _result_line(result: Result, results: Sequence[Result]) -> str:
+    """In words: a small model echoes anything that looks like code."""
+    shown = ", ".join(_shown(name, value, results) for name, value in result.call.object.items())
+    call = " ".join(words(result.call.name)).capitalize() + (f" ({shown})" if shown else "")
+    if has_failed(result):
+        return f"{call} FAILED: {result.text if result.outcome == 'invalid' else cause_of(result)}"
+    return f"{call}: {result.text}"
+
+
+def _shown(name: str, value: object, results: Sequence[Result]) -> str:
+    """An argument, with the part that it played in the result that it came from: `the parent, F-2`."""
+    text = _clip(str(value), 100)
+    field = re.compile(rf'"(\w+)": "?{re.escape(text)}["}},]')
+    keys = (key for result in results for key in field.findall(result.text) if names_a_key(key))
+    role = next(
+        (role for key in keys if (role := [word for word in words(key) if word not in words(name)])), None
     )
-    call = f"{result.call.name}({', '.join(shown)})"
-    if result.outcome == "ok":
-        return f"{call} returned: {result.text}"
-    return f"{call} {_FAILURES.get(result.outcome, 'failed')}: {result.text}"
+    return f"the {' '.join(role)}, {text}" if role and role != ["id"] else text
 
 
 def _exchange_size(exchange: Exchange) -> int:

@@ -1,18 +1,23 @@
 """One turn of a guided model: the calls that are due, else those that it chooses, else the answer."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from surefoot.core.errors import ModelError
 from surefoot.core.events import TextDelta
-from surefoot.core.messages import Reply, Request, ToolCall
+from surefoot.core.messages import Opaque, Reply, Request, ToolCall, ToolSpec
 from surefoot.models.base import Emit
-from surefoot.models.guided.drafting import Plain, Steered
-from surefoot.models.guided.engine import Engine, Steerable
+from surefoot.models.guided.answers import falls_short, report_of_actions, report_of_failure
+from surefoot.models.guided.drafting import Drafter
+from surefoot.models.guided.engine import Engine, Steerable, Written
+from surefoot.models.guided.leads import find_leads
+from surefoot.models.guided.outcomes import is_breakdown
 from surefoot.models.guided.owed import owed_call
 from surefoot.models.guided.pen import Pen
 from surefoot.models.guided.prompts import Prompts
-from surefoot.models.guided.scene import Scene
+from surefoot.models.guided.scene import ORIGIN, Scene
 from surefoot.models.guided.schemas import for_grammar
+from surefoot.models.guided.steering import SteeredDrafter
 from surefoot.models.guided.techniques import Techniques
 
 MAX_TOKENS = 512
@@ -31,12 +36,12 @@ async def take_turn(
     """Answer a request through any engine, in prompts that fit its window."""
     pen = Pen(engine, max_tokens or min(MAX_TOKENS, engine.window // 4))
     scene = Scene(request)
-    kind = Steered if techniques.steering and isinstance(engine, Steerable) else Plain
+    kind = SteeredDrafter if techniques.steering and isinstance(engine, Steerable) else Drafter
     for density in _BYTES_A_TOKEN:
         prompts = Prompts(scene, int((engine.window - min(pen.max_tokens, engine.window // 2)) * density))
         drafter = kind(pen, scene, prompts, techniques.call_checks)
         try:
-            return replace(await _reply(drafter, techniques, emit), usage=pen.usage)
+            return replace(await _Turn(drafter, techniques, emit).reply(), usage=pen.usage)
         except ModelError as error:
             if error.fault != "overflow":
                 raise
@@ -46,33 +51,88 @@ async def take_turn(
     )
 
 
-async def _reply(drafter: Plain, techniques: Techniques, emit: Emit) -> Reply:
-    request = drafter.scene.request
-    if request.purpose != "answer" and (calls := await _calls(drafter)):
-        return Reply(calls=tuple(calls), stop_reason="tool_calls")
-    if request.purpose == "calls":
-        return Reply()
-    if request.conclusion and request.output is None:
-        emit(TextDelta(text=request.conclusion))
-        return Reply(request.conclusion)
-    prompts = drafter.prompts
-    turns = (
-        prompts.answering() if techniques.answer_prompt else prompts.answering_in_chat(tagged=drafter.tagged)
-    )
-    schema = None if request.output is None else for_grammar(request.output)
-    answer = await drafter.pen.write(turns, schema, lambda text: emit(TextDelta(text=text)))
-    results = drafter.scene.now.results
-    broken = bool(results) and all(result.outcome in ("error", "timeout") for result in results)
-    return Reply(answer.text.strip(), stop_reason="length" if answer.cut else "gave_up" if broken else "end")
+class _Turn:
+    def __init__(self, drafter: Drafter, techniques: Techniques, emit: Emit) -> None:
+        self._drafter, self._techniques, self._emit = drafter, techniques, emit
+        self._scene, self._request = drafter.scene, drafter.scene.request
+
+    async def reply(self) -> Reply:
+        request = self._request
+        if request.purpose == "answer":
+            return await self._answer(self._say)
+        if calls := await self._owed(now=True):
+            return self._calling(calls)
+        calls, faint = await self._chosen()
+        if calls := calls or await self._owed(now=False):
+            return self._calling(calls)
+        if not faint:
+            return Reply() if request.purpose == "calls" else await self._answer(self._say)
+        # The draft is kept off the screen, since a call may yet take its place.
+        pieces: list[str] = []
+        draft = await self._answer(pieces.append)
+        if falls_short(draft.text, self._scene) and (calls := await self._drafter.next_calls(faint)):
+            return self._calling(calls)
+        for piece in pieces if request.purpose == "step" else ():
+            self._say(piece)
+        return draft
+
+    async def _owed(self, *, now: bool) -> list[ToolCall]:
+        for name, due in self._request.due.items():
+            if due.now == now:
+                return [await owed_call(self._drafter, self._scene.tools[name], due)]
+        return []
+
+    async def _chosen(self) -> tuple[list[ToolCall], list[ToolSpec]]:
+        """The calls that the model makes of its own accord, or else the tools to try if its answer falls short."""
+        scene, drafter = self._scene, self._drafter
+        if not scene.tools or self._request.conclusion is not None:
+            return [], []
+        if not scene.now.results:
+            return await drafter.first_calls(), []
+        if retries := _retries(scene):
+            return retries, []
+        leads = find_leads(scene, drafter.prompts.tools)
+        return (await drafter.next_calls(leads.firm) if leads.firm else []), leads.faint
+
+    async def _answer(self, say: Callable[[str], None]) -> Reply:
+        results = self._scene.now.results
+        if text := self._written_by_code():
+            say(text)
+            answer = Written(text)
+        else:
+            prompts, output = self._drafter.prompts, self._request.output
+            apart = self._techniques.answer_prompt
+            turns = prompts.answering() if apart else prompts.answering_in_chat(tagged=self._drafter.tagged)
+            answer = await self._drafter.pen.write(
+                turns, None if output is None else for_grammar(output), say
+            )
+        if results and all(map(is_breakdown, results)):
+            return Reply(answer.text.strip(), stop_reason="gave_up")
+        return Reply(answer.text.strip(), stop_reason="length" if answer.cut else "end")
+
+    def _written_by_code(self) -> str | None:
+        if self._request.output is not None:
+            return None
+        if self._request.conclusion or self._scene.now.nudges or not self._techniques.answer_prompt:
+            return self._request.conclusion
+        return report_of_failure(self._scene) or report_of_actions(self._scene)
+
+    def _say(self, text: str) -> None:
+        self._emit(TextDelta(text=text))
+
+    def _calling(self, calls: list[ToolCall]) -> Reply:
+        note = Opaque(ORIGIN, self._drafter.held_back) if self._drafter.held_back else None
+        return Reply(calls=tuple(calls), stop_reason="tool_calls", opaque=note)
 
 
-async def _calls(drafter: Plain) -> list[ToolCall]:
-    scene = drafter.scene
-    request = scene.request
-    owed = [(scene.tools[name], due) for name, due in request.due.items()]
-    for tool, due in owed:
-        if due.now:
-            return [await owed_call(drafter, tool, due)]
-    if request.tools and request.conclusion is None and (calls := await drafter.choose()):
-        return calls
-    return [await owed_call(drafter, *owed[0])] if owed else []
+def _retries(scene: Scene) -> list[ToolCall]:
+    """The lookups that have just broken down for the first time."""
+    broken = [result.call for result in scene.now.results if is_breakdown(result)]
+    names = [call.name for call in broken]
+    return [
+        ToolCall(result.call.name, result.call.arguments)
+        for result in scene.now.latest
+        if is_breakdown(result)
+        and names.count(result.call.name) == 1
+        and scene.tools[result.call.name].effect == "read"
+    ]

@@ -28,3 +28,15 @@ def stem(word: str) -> str:
 def stems(text: str) -> set[str]:
     """What a text is about."""
     return {stem(word) for word in words(text) if word not in FILLER}
+
+
+def overlap(some: set[str], others: set[str]) -> int:
+    """How many of some stems are among the others. `pay` is among the stems of `payments`."""
+    return sum(
+        any(
+            one == other
+            or (min(len(one), len(other)) > 2 and (one.startswith(other) or other.startswith(one)))
+            for other in others
+        )
+        for one in some
+    )

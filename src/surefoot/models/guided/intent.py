@@ -1,0 +1,76 @@
+"""Whether a tool changes things, and whether the person asked for a change. The word lists are English."""
+
+import re
+
+from surefoot.core.messages import ToolSpec
+from surefoot.models.guided.words import stem, words
+
+_READING = """analyse analyze browse calculate check compare compute convert count describe determine estimate
+explain fetch find get give inspect list locate look lookup predict query read retrieve return search show solve
+tell view"""
+_CHANGING = """add apply approve archive assign block book buy call cancel change charge clear close create delete
+deploy disable drop edit email enable erase extend file grant install invite issue kill lock make mark merge message
+move notify open order pause pay place post publish purchase put reboot refund register reject remind remove rename
+renew reply request reserve reset restart revoke run save scale schedule sell send set ship start stop submit switch
+transfer turn unlock update upload wipe withdraw write"""
+_ASKING = "what when where which who whose why how is are was were did does do has have should any"
+_READS = frozenset(_READING.split())
+_CHANGES = frozenset(_CHANGING.split())
+_INQUIRIES = (_READS | frozenset(_ASKING.split())) - {"get", "give", "return"}
+
+_CLAUSE_END = re.compile(r"(?<=[.?!,;:])\s+|\n|\s(?:and|then|but)\s", re.IGNORECASE)
+_COURTESY = re.compile(
+    r"((please|also|now|just|then|and|so|kindly|(can|could|would|will) (you|we|i)|help me( to)?"
+    r"|(i|we) (d like|would like|want|need)( you)? to|let s)\b ?)*"
+)
+_FORBIDS = re.compile(r"(do not|don t|never|no need to)\b")
+
+
+def _verbs(tool: ToolSpec) -> list[str]:
+    """The words that may say what a tool does, the most telling first."""
+    opening = [word.removesuffix("s") for word in words(tool.description)[:1]]
+    return [*words(tool.name.rpartition(".")[2])[:1], *opening, *words(tool.name)]
+
+
+def only_reads(tool: ToolSpec) -> bool:
+    """A plain function has the effect `unsafe` whatever it does, so its words are asked as well."""
+    verbs = _verbs(tool)
+    opens_by_reading = any(verb in _READS for verb in verbs[:2])
+    return tool.effect == "read" or opens_by_reading or (bool(_READS & {*verbs}) and not _CHANGES & {*verbs})
+
+
+def changes_things(tool: ToolSpec) -> bool:
+    """Whether a tool is known to act. By its words, a tool may neither read nor act."""
+    return not only_reads(tool) and any(verb in _CHANGES for verb in _verbs(tool))
+
+
+def is_named(tool: ToolSpec, message: str) -> bool:
+    """Whether a message gives an order with the tool's own verb."""
+    own = {stem(verb) for verb in _verbs(tool)[:2]}
+    return any(stem(clause.partition(" ")[0]) in own for clause, _ in _clauses(message))
+
+
+def allows_action(tool: ToolSpec, message: str) -> bool:
+    """Whether a message can be read as asking for this action: it does not forbid it, or merely inquire."""
+    own = {stem(verb) for verb in _verbs(tool)[:2]}
+    inquires = orders = False
+    for clause, is_question in _clauses(message):
+        verb = clause.partition(" ")[0]
+        if _FORBIDS.match(clause):
+            if own & set(map(stem, clause.split())):
+                return False
+        elif verb in _CHANGES or stem(verb) in own:
+            orders = True
+        elif verb in _INQUIRIES or is_question:
+            inquires = True
+    return orders or not inquires
+
+
+def _clauses(message: str) -> list[tuple[str, bool]]:
+    """Each clause from its verb on, and whether it is a question other than a polite request."""
+    found = []
+    for text in _CLAUSE_END.split(message):
+        clause = " ".join(words(text))
+        bare = _COURTESY.sub("", clause, count=1)
+        found.append((bare, text.rstrip().endswith("?") and bare == clause))
+    return found

@@ -1,0 +1,157 @@
+"""Drafting calls one decision at a time, with an eye on the model's probabilities.
+
+A small model nearly always calls something, and stops early. Its doubts show only in the odds.
+"""
+
+import json
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from surefoot.core.messages import ToolCall, ToolSpec
+from surefoot.models.guided.drafting import MOST_CALLS, Drafter
+from surefoot.models.guided.engine import Turn
+from surefoot.models.guided.leads import suppliers
+from surefoot.models.guided.pen import read_object
+from surefoot.models.guided.prompts import OPEN
+from surefoot.models.guided.schemas import Schema
+from surefoot.models.guided.sorting import sort_message
+from surefoot.models.guided.tracing import Source, Traced
+
+SOME_DOUBT = 0.004
+MUCH_DOUBT = 0.018
+GRAVE_DOUBT = 0.04
+ANOTHER_CALL = 0.1
+PLAUSIBLE = 0.003
+_TRIES = 2
+_LAST, _MORE = "}]", "},"
+_START = OPEN + "["
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """A call, and the reply up to the end of its arguments."""
+
+    traced: Traced
+    text: str
+    more: bool
+
+
+class SteeredDrafter(Drafter):
+    tagged = True
+
+    @cached_property
+    def _turns(self) -> list[Turn]:
+        return self.prompts.calling(tagged=True)
+
+    async def first_calls(self) -> list[ToolCall]:
+        doubt = await self._doubt()
+        if await self._needs_no_tool(doubt):
+            return []
+        return await self._draft_step(self.prompts.tools, trusting=doubt <= SOME_DOUBT)
+
+    async def next_calls(self, tools: list[ToolSpec]) -> list[ToolCall]:
+        return await self._draft_step(tools, trusting=False)
+
+    async def fill(self, turns: list[Turn], name: str, schema: Schema) -> dict[str, Any]:
+        reply = await self.pen.extend(turns, _opening(_START, name), schema, [_LAST, _MORE])
+        return read_object(reply)[0]
+
+    async def _doubt(self) -> float:
+        """The model can decline in words or with an empty list. This is the geometric mean of the two."""
+        opens = sum((await self.pen.weigh(self._turns, "", [OPEN, "["])).values())
+        if opens < 0.25:
+            return 1.0
+        empty = (await self.pen.weigh(self._turns, OPEN, ["[]", "[{"]))["[]"]
+        return 1.0 if empty > 0.5 else math.sqrt(max(1 - opens, 0) * empty)
+
+    async def _needs_no_tool(self, doubt: float) -> bool:
+        if not SOME_DOUBT < doubt <= GRAVE_DOUBT:
+            return doubt > GRAVE_DOUBT
+        kinds = await sort_message(self.pen, self.scene.now.question)
+        return kinds["chat"] > 0.15 or (doubt > MUCH_DOUBT and kinds["lookup"] < 0.6)
+
+    async def _draft_step(self, tools: list[ToolSpec], *, trusting: bool) -> list[ToolCall]:
+        draft = await self._lead_call(tools, trusting)
+        if not draft:
+            return []
+        calls, latest = [draft.traced.call], self.scene.now.latest
+        is_detour = bool(self.held_back) or (bool(latest) and all(map(self.scene.came_to_nothing, latest)))
+        if is_detour and len(latest) == 1:
+            return calls
+        while len(calls) < MOST_CALLS and (chance := await self._chance_of_more(draft)) > ANOTHER_CALL:
+            pushed, text = chance < 0.5, f"{draft.text}{_MORE} "
+            tool, _ = (await self._rank(text, tools))[0]
+            if self._is_unasked(tool.name) or (is_detour and tool.name != calls[0].name):
+                break
+            draft = await self._draft(text, tool)
+            traced = draft.traced
+            if self._is_repeat(traced.call, calls) or (pushed and not self._adds_to(calls, traced)):
+                break
+            if traced.invented or (traced.lacking and (tool.name != calls[0].name or not trusting)):
+                self.held_back.setdefault(tool.name, traced.lacking)
+                break
+            calls.append(traced.call)
+        return calls
+
+    async def _lead_call(self, tools: list[ToolSpec], trusting: bool) -> _Draft | None:
+        """The likeliest call that passes the checks, or else a lookup of the argument that it lacks."""
+        ranked = await self._rank(_START, tools)
+        allowed = [(tool, chance) for tool, chance in ranked if not self._is_unasked(tool.name)]
+        for tool, chance in allowed[:_TRIES]:
+            if tool is not ranked[0][0] and chance < PLAUSIBLE and not self.scene.now.results:
+                break
+            draft = await self._draft(_START, tool)
+            traced = draft.traced
+            if self._is_repeat(traced.call, []):
+                continue
+            if not traced.lacking:
+                return draft
+            odds = {other.name: weight for other, weight in ranked}
+            for supplier in suppliers(traced.lacking, self.prompts.tools, self.scene)[:_TRIES]:
+                if traced.invented or traced.misfit or odds.get(supplier.name, 0) > PLAUSIBLE:
+                    lookup = await self._draft(_START, supplier)
+                    if self._is_sound(lookup.traced, strictly=not traced.invented):
+                        self.held_back[tool.name] = traced.lacking
+                        return lookup
+            return None if traced.invented or (traced.guessed and not trusting) else draft
+        return None
+
+    def _is_sound(self, traced: Traced, *, strictly: bool) -> bool:
+        values = list(traced.call.object.values())
+        quoted = self.scene.source.quotes(values) or not strictly
+        return quoted and not traced.lacking and not self._is_repeat(traced.call, [])
+
+    async def _rank(self, text: str, tools: list[ToolSpec]) -> list[tuple[ToolSpec, float]]:
+        if len(tools) == 1:
+            return [(tools[0], 1.0)]
+        names = [json.dumps(tool.name, ensure_ascii=False)[1:] for tool in tools]
+        odds = await self.pen.weigh(self._turns, text + '{"name": "', names)
+        return sorted(zip(tools, odds.values(), strict=True), key=lambda pair: -pair[1])
+
+    async def _draft(self, text: str, tool: ToolSpec) -> _Draft:
+        opening = _opening(text, tool.name)
+        reply = await self.pen.extend(self._turns, opening, self._schema(tool), [_LAST, _MORE])
+        arguments, ending = read_object(reply)
+        traced = self._trace(ToolCall(tool.name, arguments))
+        return _Draft(traced, opening + reply.text.removesuffix(ending), ending == _MORE)
+
+    async def _chance_of_more(self, draft: _Draft) -> float:
+        if draft.more:
+            return 1.0
+        # The closing marks often share a token with the comma, so the look starts before them.
+        head = draft.text.rstrip('"]}')
+        tail = draft.text[len(head) :]
+        odds = await self.pen.weigh(self._turns, head, [tail + _MORE, tail + _LAST])
+        return odds[tail + _MORE] / (sum(odds.values()) or 1.0)
+
+    def _adds_to(self, calls: list[ToolCall], traced: Traced) -> bool:
+        """Whether a call takes up something that was said, and that the others leave out."""
+        used = Source(json.dumps([call.arguments for call in calls], ensure_ascii=False))
+        values = traced.call.object.values()
+        return not traced.lacking and any(self.scene.source.quotes(v) and not used.quotes(v) for v in values)
+
+
+def _opening(text: str, name: str) -> str:
+    return f'{text}{{"name": {json.dumps(name, ensure_ascii=False)}, "arguments":'

@@ -1,0 +1,208 @@
+"""Guided calling, on a toy model that makes the mistakes of a small one."""
+
+import pytest
+from pydantic import BaseModel
+from toy_engine import PlainToy, Toy, agent, calls
+
+from surefoot import Due, Tool, ToolError, tool
+
+both_engines = pytest.mark.parametrize("engine", [Toy, PlainToy])
+
+
+def find_boat(name: str) -> dict:
+    """Find a boat by name."""
+    if name != "Heron":
+        raise ToolError(f"No boat is called {name}.")
+    return {"boat_id": "K-71", "colour": "green"}
+
+
+def get_mooring(boat_id: str, season: int | None = None, verbose: bool = False) -> dict:
+    """Get the berth of a boat."""
+    return {"berth": 409}
+
+
+def sell_boat(boat_id: str) -> str:
+    """Sell a boat."""
+    return "Sold."
+
+
+TOOLS = find_boat, get_mooring, sell_boat
+FIND = "find_boat", {"name": "Heron"}
+MOOR = "get_mooring", {"boat_id": "K-71"}
+SELL = "sell_boat", {"boat_id": "K-71"}
+
+
+def made(run):
+    return [(call.name, call.arguments) for call in run.calls]
+
+
+@both_engines
+def test_a_lookup_is_answered_in_a_streamed_prompt_without_tools(engine):
+    toy = engine({"Heron": calls(*FIND)}, ["Heron is green."])
+    events = list(agent(toy, *TOOLS, instructions="Be nautical.").stream("What colour is Heron?"))
+    assert [event.text for event in events if event.type == "text_delta"] == ["Heron", " is", " green."]
+    assert (events[-1].status, events[-1].steps) == ("answered", 2)
+    assert all(part in toy.prompts[-1] for part in ("green", "Be nautical.", events[0].today))
+    assert "sell_boat" not in toy.prompts[-1]
+
+
+@both_engines
+def test_several_calls_go_out_together_but_none_twice(engine):
+    tern = "find_boat", {"name": "Tern"}
+    run = agent(engine({"Tern": calls(*FIND, *tern, *FIND)}), *TOOLS).run("Are Heron and Tern here?")
+    assert made(run) == [FIND, tern] and {call.step for call in run.calls} == {1}
+
+
+def test_a_second_call_is_made_though_the_model_would_rather_stop():
+    tern = "find_boat", {"name": "Tern"}
+    toy = Toy({"Tern": {calls(*FIND): 0.7, calls(*FIND, *tern): 0.3}})
+    assert made(agent(toy, *TOOLS).run("Are Heron and Tern here?")) == [FIND, tern]
+
+
+@pytest.mark.parametrize("wrong", ["B-123", "Heron"])
+def test_an_identifier_is_fetched_before_it_is_used(wrong):
+    first = {calls("get_mooring", {"boat_id": wrong}): 0.95, calls(*FIND): 0.05}
+    toy = Toy({"Heron": first, "K-71": calls(*MOOR)}, ["Berth 409."])
+    assert made(agent(toy, *TOOLS).run("Where is Heron?")) == [FIND, MOOR]
+
+
+def test_a_made_up_figure_in_the_draft_leads_to_the_missing_call_and_is_never_shown():
+    toy = Toy({"Heron": calls(*FIND), "K-71": calls(*MOOR)}, ["It is at 12.", "It is at 409."])
+    events = list(agent(toy, *TOOLS).stream("Where is Heron?"))
+    assert [event.name for event in events if event.type == "call_started"] == ["find_boat", "get_mooring"]
+    assert "".join(event.text for event in events if event.type == "text_delta") == "It is at 409."
+
+
+@both_engines
+@pytest.mark.parametrize(
+    ("question", "kept"),
+    [("Where is K-71?", {}), ("Where was K-71 in 2024? Be verbose.", {"season": 2024, "verbose": True})],
+)
+def test_options_stay_only_if_they_were_mentioned(engine, question, kept):
+    toy = engine({"K-71": calls("get_mooring", {"boat_id": "K-71", "season": 2024, "verbose": True})})
+    assert agent(toy, get_mooring).run(question).calls[0].arguments == {"boat_id": "K-71", **kept}
+
+
+@both_engines
+def test_an_invented_identifier_is_never_acted_on_unless_the_checks_are_off(engine):
+    def sold(**options):
+        toy = engine({"Sell": calls(*SELL)})
+        return made(agent(toy, sell_boat, options=options).run("Sell my boat."))
+
+    assert sold() == [] and sold(call_checks=False) == [SELL]
+
+
+@both_engines
+def test_a_result_does_not_set_off_an_action(engine):
+    toy = engine({"Heron": calls(*FIND), "K-71": calls(*SELL)}, ["I do not know."])
+    assert SELL not in made(agent(toy, *TOOLS).run("What is Heron worth?"))
+
+
+def test_a_question_about_an_action_does_not_run_it():
+    toy = Toy({"K-71": {calls(*SELL): 0.9, calls(*MOOR): 0.1}})
+    assert made(agent(toy, *TOOLS).run("Did we sell K-71?")) == [MOOR]
+
+
+@both_engines
+def test_an_action_that_was_asked_for_runs_once_even_after_thanks(engine):
+    toy = engine({"Heron": calls(*FIND, *SELL), "K-71": calls(*SELL)})
+    seller = agent(toy, *TOOLS)
+    run = seller.resume(seller.run("Get rid of Heron.").id, "Thanks!")
+    assert made(run) == [FIND, SELL] and [call.step for call in run.calls] == [1, 2]
+
+
+def test_nothing_else_is_tried_after_a_denial():
+    toy = Toy({"Sell": calls(*SELL), "denied": calls(*MOOR)})
+    run = agent(toy, tool(approval=True)(sell_boat), get_mooring, on_approval=lambda _: "Too cheap").run(
+        "Sell K-71"
+    )
+    assert made(run) == [SELL] and "denied" in run.answer and "Too cheap" in run.answer
+
+
+@pytest.mark.parametrize(
+    ("doubt", "kind", "called"),
+    [(0.001, "chat", True), (0.02, "lookup", True), (0.02, "chat", False), (0.3, "lookup", False)],
+)
+def test_the_models_doubt_decides_whether_to_call(doubt, kind, called):
+    toy = Toy({"Heron": {calls(*FIND): 1 - 2 * doubt, calls(): doubt, "No.": doubt}}, kind=kind)
+    assert bool(agent(toy, *TOOLS).run("What is a Heron?").calls) == called
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "tries"), [(OSError("down"), "limit", 2), (KeyError("Heron"), "answered", 1)]
+)
+def test_a_broken_tool_is_tried_again_and_ends_the_run_at_a_limit(error, status, tries):
+    @tool(effect="read")
+    def find_boat(name: str) -> str:
+        """Find a boat."""
+        raise error
+
+    run = agent(Toy({"Heron": calls(*FIND)}), find_boat).run("Where is Heron?")
+    assert (run.status, len(run.calls)) == (status, tries)
+
+
+@both_engines
+def test_a_required_tool_is_called_before_the_answer(engine):
+    toy = engine({"find_boat": calls(*FIND)})
+    assert made(agent(toy, *TOOLS, require=["find_boat"]).run("Tell me of Heron.")) == [FIND]
+
+
+def test_a_call_that_code_has_settled_and_a_conclusion_need_no_request():
+    def due(run):
+        return None if run.calls else Due("", {"name": "Heron"}, now=True)
+
+    toy = Toy({})
+    run = agent(toy, tool(due=due, conclude=lambda run: "All done.")(find_boat)).run("Go.")
+    assert (made(run), run.answer, toy.prompts) == ([FIND], "All done.", [])
+
+
+def test_a_letter_is_written_as_prose_from_the_due_prompt_alone():
+    @tool(due=lambda run: None if run.calls else Due("Write to Ann.", {"to": "ann"}, now=True))
+    def draft(to: str, body: str) -> str:
+        """Draft a letter."""
+        return "Kept."
+
+    letter = "Dear Ann,\n\n" + 'a "word" ' * 60 + "\nBo"
+    toy = Toy({}, [letter, "Done."])
+    run = agent(toy, draft).run("Chase everyone.")
+    assert run.calls[0].arguments == {"to": "ann", "body": letter} and "Chase" not in toy.prompts[0]
+
+
+def test_a_complaint_reaches_the_next_answer():
+    toy = Toy({}, ["Ahoy.", "Hello."])
+    run = agent(toy, check_answer=lambda answer, run: "No sea talk." if "Ahoy" in answer else None).run("Hi")
+    assert run.answer == "Hello." and "No sea talk." in toy.prompts[-1]
+
+
+def test_typed_output_and_the_cap_are_honoured():
+    class Boat(BaseModel):
+        colour: str
+
+    assert agent(Toy({}, ['{"colour": "green"}']), output=Boat).run("Colour?").output == Boat(colour="green")
+    assert agent(Toy({}, ["One two three."]), cap=2).run("Count.").incomplete
+
+
+def test_a_follow_up_sees_the_earlier_talk_and_its_identifiers():
+    toy = Toy({"Heron": calls(*FIND), "berth": calls(*MOOR)}, ["Heron is green.", "409."])
+    harbour = agent(toy, *TOOLS)
+    run = harbour.resume(harbour.run("What colour is Heron?").id, "And its berth?")
+    assert made(run) == [FIND, MOOR] and "Heron is green." in toy.prompts[-1]
+
+
+def test_many_tools_and_a_huge_result_are_fitted_to_the_window():
+    def read_log(name: str) -> str:
+        """Read the log of a boat."""
+        return "First entry. " + "ё" * 15_000
+
+    others = [
+        Tool(
+            name=f"crm.export_{n}",
+            description="Export rows. " * 30,
+            parameters={"type": "object"},
+            function=lambda: "",
+        )
+        for n in range(200)
+    ]
+    toy = Toy({"Heron": calls("read_log", {"name": "Heron"})}, window=2048)
+    run = agent(toy, *others, read_log).run("What is in the log of Heron?")
+    assert run.status == "answered" and "First entry." in toy.prompts[-1] and "[cut]" in toy.prompts[-1]
