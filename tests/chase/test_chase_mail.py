@@ -90,9 +90,14 @@ def test_a_refused_recipient_keeps_the_draft_for_another_try(path, home):
     assert (len(drafts(run)), outcomes(run)[0].result, len(inbox.received)) == (1, "sent", 1)
 
 
-def test_a_connection_lost_after_the_message_is_never_tried_again(path, home):
+def test_a_connection_lost_after_the_message_waits_for_the_owner(path, home):
     with mail_server(home) as inbox:
         inbox.hang_up = True
-        assert outcomes(chase(path, home))[0].result == "unknown"
+        run = chase(path, home)
+        assert (run.status, run.pending[0].outcome, outcomes(run)[0].result) == (
+            "waiting",
+            "unknown",
+            "unknown",
+        )
         assert "may have gone out" in outcomes(chase(path, home))[0].detail
     assert len(inbox.received) == 1

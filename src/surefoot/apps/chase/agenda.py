@@ -93,14 +93,12 @@ class Agenda:
             arguments["body"] = ""
         if not account.invoices:
             return Due(f"Call draft_email for {work.client}.", arguments, now=True, guided_only=True)
-        parts = [wording.lesson(account)]
-        if asked:
-            parts.append(f"The owner wants this change: {asked}")
+        prompt = wording.brief(account, asked)
         if work.failures and work.turn == len(run.messages):
-            parts.append(f"Your last try was refused. {work.complaint}")
+            prompt += f" Your last try was refused. {work.complaint}"
         # A reason for a no need not be a request for another draft, and a strong model can tell.
         optional = bool(asked) and not self.waiting_clients(run.state, len(run.messages))
-        return Due(" ".join(parts), arguments, now=True, waivable=optional)
+        return Due(prompt, arguments, now=True, waivable=optional)
 
 
 def _is_listed(state: State, turn: int) -> bool:

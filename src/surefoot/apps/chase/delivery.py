@@ -38,7 +38,10 @@ def what_changed(desk: Desk, draft: Draft) -> str | None:
 
 
 def deliver(desk: Desk, draft: Draft, run_id: str) -> tuple[Result, str]:
-    """What came of it, and the detail. An `InputError` means that nothing was sent."""
+    """What came of it, and the detail.
+
+    An `InputError` means that nothing was sent. After `OutcomeUnknown` the reservation stands.
+    """
     key = f"{run_id}/{draft.number}"
     with desk.lock:
         desk.refresh()
@@ -61,7 +64,7 @@ def deliver(desk: Desk, draft: Draft, run_id: str) -> tuple[Result, str]:
     states: dict[Result, State] = {"sent": "sent", "prepared": "prepared", "not sent": "released"}
     # If this cannot be written the reservation stands, which errs on the side of not chasing twice.
     with suppress(InputError), desk.lock, desk.ledger.locked():
-        desk.ledger.write(entry, states.get(result, "reserved"))
+        desk.ledger.write(entry, states[result])
     return result, detail
 
 
@@ -74,6 +77,4 @@ def _hand_over(desk: Desk, draft: Draft, message: EmailMessage, run_id: str) -> 
         refused = mail.send(message, smtp)
     except mail.NotSent as error:
         return "not sent", str(error)
-    except mail.MaybeSent as error:
-        return "unknown", str(error)
     return "sent", f"to {draft.to}" + (f", but the server refused {', '.join(refused)}" if refused else "")

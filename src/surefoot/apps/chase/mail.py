@@ -11,6 +11,7 @@ from email.policy import SMTP
 from email.utils import formatdate, make_msgid
 from pathlib import Path
 
+from surefoot import OutcomeUnknown
 from surefoot.apps.chase.files import write_whole
 from surefoot.apps.chase.memory import Sender, Smtp
 from surefoot.apps.chase.progress import Draft
@@ -24,10 +25,6 @@ _LONGEST_LINE = 998  # RFC 5322.
 
 class NotSent(Exception):
     """The message certainly did not go."""
-
-
-class MaybeSent(Exception):
-    """The connection broke after the message was handed over."""
 
 
 def compose(draft: Draft, sender: Sender) -> EmailMessage:
@@ -66,7 +63,10 @@ def write_to_outbox(message: EmailMessage, folder: Path, name: str) -> Path:
 
 
 def send(message: EmailMessage, smtp: Smtp) -> list[str]:
-    """Send a message. Returns the recipients that the server refused, if it took the others."""
+    """Send a message. Returns the recipients that the server refused, if it took the others.
+
+    Raises `NotSent`, or `OutcomeUnknown` if the connection broke after the message was handed over.
+    """
     password = os.environ.get(PASSWORD_VARIABLE) or smtp.password
     handed_over = False
     try:
@@ -83,7 +83,7 @@ def send(message: EmailMessage, smtp: Smtp) -> list[str]:
         answered = isinstance(error, smtplib.SMTPResponseException | smtplib.SMTPRecipientsRefused)
         cause = one_line(_explain(error, smtp))
         cause = cause.replace(password, "***") if password else cause
-        raise (MaybeSent if handed_over and not answered else NotSent)(cause) from None
+        raise (OutcomeUnknown if handed_over and not answered else NotSent)(cause) from None
 
 
 def _connect(smtp: Smtp) -> smtplib.SMTP:

@@ -13,8 +13,8 @@ OUTBOX = "chase.outbox"
 _COUNT = "chase.drafts"
 State = Mapping[str, Any]
 Author = Literal["model", "template", "owner"]
-Result = Literal["sent", "prepared", "dry run", "not sent", "unknown", "outdated"]
-DELIVERED = ("sent", "prepared", "dry run", "unknown")
+Result = Literal["sent", "prepared", "dry run", "not sent", "outdated"]
+DELIVERED = ("sent", "prepared", "dry run")
 
 
 @dataclass(frozen=True)

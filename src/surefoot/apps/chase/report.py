@@ -38,7 +38,7 @@ def outcomes(run: Run) -> list[Outcome]:
     rows = []
     for draft in drafts(run):
         row = _outcome(draft, run, offered.get(draft.number))
-        if row.result in DELIVERED or works[draft.key].draft == draft.number:
+        if row.result in (*DELIVERED, "unknown") or works[draft.key].draft == draft.number:
             rows.append(row)
     skipped = listing.get("skipped", {}) | {w.client: w.left_out for w in works.values() if w.left_out}
     unreached = [(client, "not reached", "", ids) for client, ids in listing.get("queue", {}).items()]

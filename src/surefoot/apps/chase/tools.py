@@ -22,7 +22,6 @@ _REPORTS = {
     "prepared": "Draft {number} is prepared in the outbox, not sent: nothing left this machine ({detail}).",
     "dry run": "Draft {number} was approved, but this is a dry run: {detail}.",
     "not sent": "Draft {number} was not sent: {detail}. The draft is kept.",
-    "unknown": "Draft {number} may or may not have been sent: {detail}. Do not send it again.",
     "outdated": "Draft {number} was not sent: {detail}.",
 }
 
@@ -90,14 +89,15 @@ class _Clerk:
         account = self._desk.account(name_key(waiting[0])) if waiting else None
         if account is None or not account.invoices:
             return ""
-        return f"\n{count(len(waiting), 'client')} to go.\n\nNext, with draft_email, {wording.brief(account)}"
+        return f"\n{count(len(waiting), 'client')} to go.\n\nNext, with draft_email: {wording.brief(account)}"
 
     def draft_email(self, context: Context, client: str, body: str, subject: str = "") -> str:
         """Write one reminder for all of a client's overdue invoices. It sends nothing.
 
         Args:
             client: The client's name, or an invoice number.
-            body: The message, with no signature.
+            body: Under 100 words, with the invoice number, the balance with its currency and the due
+                date, no other figure and no placeholder. The owner's signature is added.
             subject: Leave it out for the usual one.
         """
         account, turn = self._account(client, context), len(context.messages)
@@ -198,7 +198,7 @@ class _Clerk:
         if draft.author == "owner":
             context.grant_steps(2)
         report = _REPORTS[result].format(number=draft.number, detail=detail) + self._next(context)
-        if result in ("sent", "prepared", "dry run"):
+        if result in DELIVERED:
             return report
         raise ToolError(report)
 

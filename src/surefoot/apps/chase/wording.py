@@ -9,9 +9,8 @@ from surefoot.apps.chase.text import listed, long_date, printable
 
 GOAL = "Chase what is overdue, politely."
 INSTRUCTIONS = (
-    "You help a small business collect unpaid invoices. A reminder is a short, friendly, professional "
-    "e-mail. It gives the invoice number, the balance with its currency and the due date exactly as the "
-    "records do, with no other figure, no placeholder and no signature."
+    "You help a small business collect unpaid invoices, with short, friendly, professional reminders. "
+    "Copy figures exactly, and invent nothing."
 )
 _GREETING = re.compile(
     r"(?i)(?:dear|hi|hello|good (?:morning|afternoon|day))\b(?P<name>[^\n]{0,120}?)(?:[,:!]? *\n|[,:!] )\s*"
@@ -28,6 +27,7 @@ _SIGN_OFF = re.compile(
 class _Tone:
     subject: str
     manner: str
+    ask: str
     opening: str
     request: str
 
@@ -36,24 +36,28 @@ _TONES = (
     _Tone(
         "Friendly reminder",
         "warm and friendly",
+        "Kindly ask for payment.",
         "I hope all is well. This is a friendly reminder that",
         "Could you arrange payment when you have a moment?",
     ),
     _Tone(
         "Payment reminder",
         "polite and direct",
+        "Ask when payment can be expected.",
         "This is a reminder that",
         "Please arrange payment soon, or let me know when I can expect it.",
     ),
     _Tone(
         "Payment needed",
         "firm but courteous",
+        "Ask for prompt payment.",
         "My records show that",
         "Please pay promptly, and confirm when you have.",
     ),
     _Tone(
         "Urgent",
         "very firm but courteous",
+        "Ask for payment now, or a reply today.",
         "I must ask for your urgent attention:",
         "Please pay now, or reply today if something is wrong.",
     ),
@@ -70,29 +74,23 @@ def _was_reminded(account: Account) -> bool:
 
 
 def _facts(account: Account) -> str:
-    first = account.invoices[0]
-    return _statement(account, first.id, account.owed, long_date(first.due))
-
-
-def _statement(account: Account, number: str, owed: str, due: str) -> str:
     if len(account.invoices) > 1:
-        return f"the invoices listed below, which total {owed}, are overdue"
-    return f"invoice {number} for {owed} was due on {due}"
+        return f"the invoices listed below, which total {account.owed}, are overdue"
+    invoice = account.invoices[0]
+    return f"invoice {invoice.id} for {invoice.balance} was due on {long_date(invoice.due)}"
 
 
-def brief(account: Account) -> str:
-    """All that a model needs to know to write one client's reminder."""
+def brief(account: Account, change: str | None = None) -> str:
+    """All that a model needs to write one client's reminder, with any change that the owner wants.
+
+    A small model always signs a letter, and with no name to use it writes "[Your Name]".
+    """
+    tone = _tone(account)
     again = " Mention that you have written before." if _was_reminded(account) else ""
-    return f"write a {_tone(account).manner} reminder to {account.client}. Say that {_facts(account)}.{again}"
-
-
-def lesson(account: Account) -> str:
-    """The brief after an example. Told only in words, a small model signs every letter "[Your Name]"."""
-    tone, facts = _tone(account), _statement(account, "3318", "EUR 740.00", "2 March 2025")
-    example = f"Dear Sam Carter,\n\n{tone.opening} {facts}. {tone.request}\n\nThank you for your help."
+    wanted = f" {change.rstrip('.')}." if change else ""
     return (
-        f"Example of a reminder:\n\n{example}\n\nIn your own words, and as briefly, {brief(account)} "
-        "End with thanks, as the example does."
+        f"Write a {tone.manner} payment reminder to {account.client}, in three sentences. "
+        f'Say that {_facts(account)}.{again} {tone.ask}{wanted} Sign it "Accounts Team".'
     )
 
 
