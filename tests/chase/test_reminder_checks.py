@@ -40,6 +40,7 @@ def test_right_facts_pass_in_any_spelling(tmp_path, home, body):
         (f"{GOOD} Please pay within seven days.", '"seven" is not in the records'),
         (f"{GOOD} It is 71 days overdue.", '"71 days overdue" is not'),
         (f"{GOOD} Pay by 30 September 2026.", '"30 September 2026" is not what'),
+        (GOOD.replace("Invoice 1042", "The invoice dated 1042"), "State the invoice number"),
         (f"{GOOD} Then thank them.", "not addressed to the client"),
         (f"{GOOD} A late fee applies.", 'nothing of "late fee"'),
         (f"{GOOD} Pay at https://pay.example.", "nothing of"),
@@ -65,7 +66,7 @@ def test_three_failures_give_a_template_that_is_labelled(tmp_path, home):
     run = chase(write(tmp_path, HEADER + MARIA), home, "See to it", script=script, decide=None)
     [draft] = drafts(run)
     assert draft.author == "template" and "This is a template" in run.pending[0].preview
-    assert "invoice 1042 for PHP 18,500.00 was due on 10 September 2026" in draft.body
+    assert "invoice number 1042 for PHP 18,500.00 was due on 10 September 2026" in draft.body
 
 
 def test_quotation_marks_the_tense_and_an_invented_signature_are_mended(tmp_path, home):

@@ -56,7 +56,7 @@ def examine(text: str, account: Account) -> Findings:
     for sentence in re.split(r"(?<=[a-z\d]{3}[.!?])\s+(?=[A-Z])|\n", _plain(text)):
         found = list(pattern.finditer(sentence))
         named = [by_number[m[0].casefold()] for m in found if m[0].casefold() in by_number]
-        findings.numbers.update(invoice.id for invoice in named)
+        findings.numbers.update(invoice.id for invoice in named if f"dated {invoice.id}" not in sentence)
         for kind, stated in (("money", findings.balances), ("date", findings.dates)):
             for written, invoices in _paired([m[0] for m in found if m.lastgroup == kind], named, account):
                 right = [

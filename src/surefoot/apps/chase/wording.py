@@ -12,6 +12,7 @@ INSTRUCTIONS = (
     "You help a small business collect unpaid invoices, with short, friendly, professional reminders. "
     "Copy figures exactly, and invent nothing."
 )
+_SIGNER = "Accounts Team"
 _GREETING = re.compile(
     r"(?i)(?:dear|hi|hello|good (?:morning|afternoon|day))\b(?P<name>[^\n]{0,120}?)(?:[,:!]? *\n|[,:!] )\s*"
 )
@@ -77,7 +78,7 @@ def _facts(account: Account) -> str:
     if len(account.invoices) > 1:
         return f"the invoices listed below, which total {account.owed}, are overdue"
     invoice = account.invoices[0]
-    return f"invoice {invoice.id} for {invoice.balance} was due on {long_date(invoice.due)}"
+    return f"invoice number {invoice.id} for {invoice.balance} was due on {long_date(invoice.due)}"
 
 
 def brief(account: Account, change: str | None = None) -> str:
@@ -90,7 +91,7 @@ def brief(account: Account, change: str | None = None) -> str:
     wanted = f" {change.rstrip('.')}." if change else ""
     return (
         f"Write a {tone.manner} payment reminder to {account.client}, in three sentences. "
-        f'Say that {_facts(account)}.{again} {tone.ask}{wanted} Sign it "Accounts Team".'
+        f'Say that {_facts(account)}.{again} {tone.ask}{wanted} Sign it "{_SIGNER}".'
     )
 
 
@@ -128,7 +129,7 @@ class Letter:
         greeting = named or _GREETING.match(text)
         rest = text[greeting.end() :] if greeting else text
         closing = _SIGN_OFF.search(rest)
-        core = (rest[: closing.start()] if closing else rest).strip()
+        core = (rest[: closing.start()] if closing else rest).removesuffix(f"\n{_SIGNER}").strip()
         return cls(
             greeting[0].strip() if greeting else f"Dear {client},",
             greeting["name"].strip() if greeting else client,
