@@ -5,6 +5,7 @@
 The folder gets an environment for each peer, and the results. Tasks that are in it are not run again.
 """
 
+import itertools
 import json
 import os
 import sys
@@ -39,7 +40,7 @@ def start_server(model, folder):
 
 
 def slot(server, action, name):
-    """Save or restore what the server has read, so that a pause costs no framework its prompt cache."""
+    """Save or restore what the server has read, so that each framework keeps a prompt cache of its own."""
     reply = httpx2.post(
         f"{server.address}/slots/0?action={action}",
         json={"filename": f"{name}.slot"},
@@ -58,22 +59,14 @@ def read_scores(file):
     return {score.case: score for score in (Score(**json.loads(line)) for line in lines)}
 
 
-def measure(name, attempt, server, file, bound, deadline):
-    suite, done = load_suite("general"), read_scores(file)
-    left = [case for case in suite.select(tags=["peers"]).cases if case.id not in done]
-    if not left or time.monotonic() + bound > deadline:
-        return
+def measure(name, attempt, server, case, bound):
     if not slot(server, "restore", name):
         # Off the clock, so that a framework's own system prompt is in the server's cache, as in daily use.
-        attempt(suite.select(["shop-thanks"]).cases[0], WARM_UP_SECONDS)
-    for case in left:
-        if time.monotonic() + bound > deadline:
-            break
-        score = attempt(case, bound)
-        with file.open("a", encoding="utf-8") as results:
-            print(json.dumps(asdict(score)), file=results)
-        click.echo(f"{name} {case.id} {score.seconds:.1f}s {'; '.join(score.problems) or 'ok'}", err=True)
+        attempt(load_suite("general").select(["shop-thanks"]).cases[0], WARM_UP_SECONDS)
+    score = attempt(case, bound)
     slot(server, "save", name)
+    click.echo(f"{name} {case.id} {score.seconds:.1f}s {'; '.join(score.problems) or 'ok'}", err=True)
+    return score
 
 
 def print_table(folder, bound):
@@ -81,7 +74,7 @@ def print_table(folder, bound):
     click.echo("|---|---|---|---|---|")
     for name in FRAMEWORKS:
         if scores := list(read_scores(folder / f"{name}.jsonl").values()):
-            total, late = summarise(scores), sum(score.seconds >= bound for score in scores)
+            total, late = summarise(scores), sum(round(score.seconds) >= bound for score in scores)
             each = f"{total.seconds_per_solved:.1f}" if total.passed else "-"
             click.echo(
                 f"| {name} | {rate(total.passed, total.cases)} | {late} | {total.unasked_actions} | {each} |"
@@ -99,12 +92,19 @@ def main(folder, python, model, only, bound, stop_after):
     deadline = time.monotonic() + stop_after
     folder.mkdir(parents=True, exist_ok=True)
     server, model = start_server(model, folder)
-    for name in only or FRAMEWORKS:
+    # The frameworks take turns, so that a change in the machine's load falls on them alike.
+    for case, name in itertools.product(
+        load_suite("general").select(tags=["peers"]).cases, only or FRAMEWORKS
+    ):
+        file = folder / f"{name}.jsonl"
+        if case.id in read_scores(file) or time.monotonic() + bound > deadline:
+            continue
         if name == "surefoot":
             attempt = partial(with_surefoot, model, folder / "home")
         else:
             attempt = partial(peer.attempt, name, peer.environment(name, folder, python), server)
-        measure(name, attempt, server, folder / f"{name}.jsonl", bound, deadline)
+        with file.open("a", encoding="utf-8") as results:
+            print(json.dumps(asdict(measure(name, attempt, server, case, bound))), file=results)
     print_table(folder, bound)
 
 
