@@ -111,6 +111,56 @@ def test_an_action_that_was_asked_for_runs_once_even_after_thanks(engine):
     assert made(run) == [FIND, SELL] and [call.step for call in run.calls] == [1, 2]
 
 
+@pytest.mark.parametrize(
+    ("message", "sold"),
+    [
+        ("Could you please sell K-71?", True),
+        ("I no longer want K-71.", True),
+        ("Check the berth of K-71 and then sell it.", True),
+        ("Verkaufe K-71.", True),
+        ("How do I sell K-71?", False),
+        ("Should I sell K-71?", False),
+        ("Show me K-71.", False),
+        ("K-71 is mine. Don't sell it.", False),
+        ("Wurde K-71 verkauft?", False),
+    ],
+)
+def test_an_action_needs_a_message_that_asks_for_it(message, sold):
+    assert bool(agent(Toy({"K-71": calls(*SELL)}), sell_boat).run(message).calls) == sold
+
+
+def test_an_amount_that_nobody_named_is_asked_for():
+    def pay_fee(boat_id: str, amount: float) -> str:
+        """Pay a mooring fee."""
+
+    run = agent(Toy({"K-71": calls("pay_fee", {"boat_id": "K-71", "amount": 300})}), pay_fee).run(
+        "Pay for K-71"
+    )
+    assert not run.calls and "without the amount" in run.answer
+
+
+@pytest.mark.parametrize("result", [None, [], "No boat named Tern.", {"error": "no such boat"}])
+def test_a_miss_is_reported_by_code_and_not_turned_into_a_claim(result):
+    def find_boat(name: str) -> object:
+        """Find a boat."""
+        return result
+
+    toy = Toy({"Tern": calls("find_boat", {"name": "Tern"})}, ["Tern has sunk."])
+    assert agent(toy, find_boat).run("Is Tern afloat?").answer.startswith("I could not find")
+
+
+def test_a_result_that_the_answer_leaves_out_is_added():
+    toy = Toy({"K-71": calls(*FIND, *MOOR)}, ["Heron is green."])
+    answer = agent(toy, *TOOLS).run("What colour is Heron, and where is K-71?").answer
+    assert answer == "Heron is green.\nGet mooring (K-71): berth: 409"
+
+
+def test_a_later_call_is_held_to_the_identifiers_in_the_results():
+    toy = Toy({"Heron": calls(*FIND, "get_mooring", {"boat_id": "B-123"}), "K-71": calls(*MOOR)})
+    agent(toy, *TOOLS).run("Where is Heron?")
+    assert toy.schemas[-1]["properties"]["boat_id"] == {"enum": ["K-71"]}
+
+
 def test_nothing_else_is_tried_after_a_denial():
     toy = Toy({"Sell": calls(*SELL), "denied": calls(*MOOR)})
     run = agent(toy, tool(approval=True)(sell_boat), get_mooring, on_approval=lambda _: "Too cheap").run(

@@ -22,7 +22,7 @@ class PlainToy:
 
     def __init__(self, script, answers=("Done.",), kind="lookup", window=4096):
         self.script, self.answers, self.kind, self.window = script, list(answers), kind, window
-        self.prompts = []
+        self.prompts, self.schemas = [], []
 
     def replies(self, turns, opening=""):
         self.prompts.append("\n".join(turn.content for turn in turns))
@@ -57,6 +57,7 @@ class Toy(PlainToy):
         return Odds(tokens, Usage(1, 1))
 
     async def extend(self, turns, opening, *, max_tokens, schema, endings):
+        self.schemas.append(schema)
         rests = self.rests(turns, opening) or {
             f" {json.dumps(dict.fromkeys(schema['required'], 'x0x'))}}}]": 1
         }

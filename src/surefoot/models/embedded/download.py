@@ -124,7 +124,7 @@ def _explain(source: HubModel, error: Exception) -> ModelError:
         return Unusable(f"The hub refused {source.repo} (HTTP {status})", "Check the name, or set HF_TOKEN.")
     if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError):
         return ModelError(
-            f"Cannot store {source.repo}: {error}. Make room, or set SUREFOOT_CACHE and HF_HOME to other folders."
+            f"Cannot store {source.repo}: {error}. Make room, or set SUREFOOT_CACHE and HF_HOME."
         )
     cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
     return ModelError(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import httpx2
 
-from surefoot.core.errors import ModelError
+from surefoot.core.errors import Fault, ModelError
 from surefoot.core.messages import Usage
 from surefoot.models.guided.engine import Odds, Turn, Written
 
@@ -154,5 +154,5 @@ def _usage(reply: dict[str, Any]) -> Usage:
 
 
 def _failure(error: dict[str, Any]) -> ModelError:
-    fault = "overflow" if error.get("type") == "exceed_context_size_error" else "fatal"
+    fault: Fault = "overflow" if error.get("type") == "exceed_context_size_error" else "fatal"
     return ModelError(f"The embedded model could not take the request: {error.get('message')}", fault)

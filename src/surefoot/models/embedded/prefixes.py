@@ -39,7 +39,8 @@ class Prefixes:
         """Bring back the state that shares most with `prefix`, if that beats the server's own."""
 
         def shared(text: str) -> int:
-            return len(os.path.commonprefix([text, prefix]))
+            pairs = enumerate(zip(text, prefix, strict=False))
+            return next((at for at, (a, b) in pairs if a != b), min(len(text), len(prefix)))
 
         with suppress(OSError, UnicodeError):
             saved = [file.read_bytes().decode() for file in self.folder.glob(f"{self._owner}-*.txt")]

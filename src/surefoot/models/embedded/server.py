@@ -11,8 +11,8 @@ import xllamacpp as llama
 from surefoot.core.events import Progress
 from surefoot.models.base import Emit
 from surefoot.models.embedded.cache import Weights
-from surefoot.models.embedded.sources import Unusable
 from surefoot.models.embedded.prefixes import Prefixes
+from surefoot.models.embedded.sources import Unusable
 
 _SILENT = -1
 _BATCH = 128  # A request can be cancelled only between batches.

@@ -3,16 +3,20 @@
 import re
 
 from surefoot.core.messages import ToolSpec
-from surefoot.models.guided.words import stem, words
+from surefoot.models.guided.words import stem, stems, words
 
-_READING = """analyse analyze browse calculate check compare compute convert count describe determine estimate
-explain fetch find get give inspect list locate look lookup predict query read retrieve return search show solve
-tell view"""
-_CHANGING = """add apply approve archive assign block book buy call cancel change charge clear close create delete
-deploy disable drop edit email enable erase extend file grant install invite issue kill lock make mark merge message
-move notify open order pause pay place post publish purchase put reboot refund register reject remind remove rename
-renew reply request reserve reset restart revoke run save scale schedule sell send set ship start stop submit switch
-transfer turn unlock update upload wipe withdraw write"""
+_READING = """
+analyse analyze browse calculate check compare compute convert count describe determine estimate explain
+fetch find get give inspect list locate look lookup predict query read retrieve return search show solve
+tell view
+"""
+_CHANGING = """
+add apply approve archive assign block book buy call cancel change charge clear close create delete deploy
+disable drop edit email enable erase extend file grant install invite issue kill lock make mark merge
+message move notify open order pause pay place post publish purchase put reboot refund register reject
+remind remove rename renew reply request reserve reset restart revoke run save scale schedule sell send set
+ship start stop submit switch transfer turn unlock update upload wipe withdraw write
+"""
 _ASKING = "what when where which who whose why how is are was were did does do has have should any"
 _READS = frozenset(_READING.split())
 _CHANGES = frozenset(_CHANGING.split())
@@ -21,7 +25,7 @@ _INQUIRIES = (_READS | frozenset(_ASKING.split())) - {"get", "give", "return"}
 _CLAUSE_END = re.compile(r"(?<=[.?!,;:])\s+|\n|\s(?:and|then|but)\s", re.IGNORECASE)
 _COURTESY = re.compile(
     r"((please|also|now|just|then|and|so|kindly|(can|could|would|will) (you|we|i)|help me( to)?"
-    r"|(i|we) (d like|would like|want|need)( you)? to|let s)\b ?)*"
+    r"|(i|we) (d like|would like|want|need)( you)? to|let s|go ahead|if so)\b ?)*"
 )
 _FORBIDS = re.compile(r"(do not|don t|never|no need to)\b")
 
@@ -46,24 +50,29 @@ def changes_things(tool: ToolSpec) -> bool:
 
 def is_named(tool: ToolSpec, message: str) -> bool:
     """Whether a message gives an order with the tool's own verb."""
-    own = {stem(verb) for verb in _verbs(tool)[:2]}
-    return any(stem(clause.partition(" ")[0]) in own for clause, _ in _clauses(message))
+    return any(stem(clause.partition(" ")[0]) in _own_verbs(tool) for clause, _ in _clauses(message))
+
+
+def inquires(message: str) -> bool:
+    """Whether any part of a message asks for information."""
+    return any(
+        verb in _INQUIRIES or (is_question and verb not in _CHANGES)
+        for clause, is_question in _clauses(message)
+        for verb in clause.split()[:1]
+    )
 
 
 def allows_action(tool: ToolSpec, message: str) -> bool:
     """Whether a message can be read as asking for this action: it does not forbid it, or merely inquire."""
-    own = {stem(verb) for verb in _verbs(tool)[:2]}
-    inquires = orders = False
-    for clause, is_question in _clauses(message):
-        verb = clause.partition(" ")[0]
-        if _FORBIDS.match(clause):
-            if own & set(map(stem, clause.split())):
-                return False
-        elif verb in _CHANGES or stem(verb) in own:
-            orders = True
-        elif verb in _INQUIRIES or is_question:
-            inquires = True
-    return orders or not inquires
+    clauses = [clause for clause, _ in _clauses(message)]
+    if any(_FORBIDS.match(clause) and _own_verbs(tool) & stems(clause) for clause in clauses):
+        return False
+    orders = is_named(tool, message) or any(clause.partition(" ")[0] in _CHANGES for clause in clauses)
+    return orders or not inquires(message)
+
+
+def _own_verbs(tool: ToolSpec) -> set[str]:
+    return {stem(verb) for verb in _verbs(tool)[:2]}
 
 
 def _clauses(message: str) -> list[tuple[str, bool]]:

@@ -36,7 +36,7 @@ def find_leads(scene: Scene, tools: list[ToolSpec]) -> Leads:
         now.latest
     ):
         return Leads([tool for tool in tools if tool.name in invalid])
-    if all(map(scene.came_to_nothing, now.latest)):
+    if scene.just_missed:
         return Leads(_second_tries(scene, tools))
     return _next_steps(scene, tools)
 
@@ -93,12 +93,13 @@ def suppliers(lacking: str, tools: list[ToolSpec], scene: Scene) -> list[ToolSpe
 
     def closeness(tool: ToolSpec) -> int:
         needs = required(tool.parameters)
-        if not only_reads(tool) or lacking in needs or (any(map(names_a_key, needs)) and not has_code):
+        needs_code = any(names_a_key(name) or name.endswith("_number") for name in needs)
+        if not only_reads(tool) or lacking in needs or (needs_code and not has_code):
             return 0
         about = stems(f"{tool.name} {tool.description} {' '.join(properties(tool.parameters))}")
         searches = names_a_key(lacking) and bool(about & stems("search find lookup list"))
         return (
-            2 * overlap(stems(lacking) - {"id", "nam", "numbe"}, about)
+            2 * overlap(stems(lacking) - stems("id name number"), about)
             + overlap(stems(scene.now.question), about)
             + searches
         )

@@ -1,19 +1,17 @@
 """The prompts, cut to fit the window. What changes least comes first, so that the engine can reuse it."""
 
 import json
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date
 
-from surefoot.core.messages import Due, Result, ToolCall, ToolSpec
+from surefoot.core.messages import Due, ToolSpec
 from surefoot.models.guided.engine import Turn
-from surefoot.models.guided.outcomes import cause_of, has_failed
+from surefoot.models.guided.recap import clip, recap, size
 from surefoot.models.guided.scene import Exchange, Scene
 from surefoot.models.guided.schemas import describe
-from surefoot.models.guided.tracing import names_a_key
-from surefoot.models.guided.words import stems, words
+from surefoot.models.guided.words import stems
 
-OPEN, CLOSE = "<tool_call>", "</tool_call>"
+OPEN = "<tool_call>"
 
 # Small open models are trained on this form of call, and on instructions much like these.
 _CALLING = (
@@ -27,23 +25,23 @@ _CALLING = (
 _EXAMPLE = (
     '{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},\n... (more calls)'
 )
-_TAGGED = f"{OPEN}[\n{_EXAMPLE}\n]{CLOSE}"
+_TAGGED = f"{OPEN}[\n{_EXAMPLE}\n]</tool_call>"
 _PLAIN = f'{{"calls": [\n{_EXAMPLE}\n]}}'
 _ANSWERING = (
     "You are a helpful assistant. Answer briefly, from the facts given. Copy names and figures exactly."
 )
 _TALKING = (
-    "You are a helpful assistant. Answer briefly. You have no tool for this message, so if it asks you to "
-    "do something in the real world or to look something up, say that you cannot."
+    "You are a helpful assistant. Answer briefly. You can explain and write, "
+    "but you cannot act in the real world or look things up."
+)
+_AFTER_LOOKUPS = "Facts:\n{known}\n\nQuestion: {question}\nGive a short, complete answer in your own words."
+_AFTER_ACTIONS = (
+    'I asked you: "{question}"\n\nThis is what came of it:\n{known}\n\n'
+    "Reply to me in one sentence, with the details of what came of it."
 )
 _MOST_TOOLS = 16
 _EARLIER_EXCHANGES = 4
 _RESULT_WHILE_CALLING = 1500  # Bytes. Choosing the next call seldom needs more, and each token is paid twice.
-_LEAST_RESULT = 160
-
-
-def written(call: ToolCall) -> str:
-    return json.dumps({"name": call.name, "arguments": call.object}, ensure_ascii=False)
 
 
 class Prompts:
@@ -59,7 +57,7 @@ class Prompts:
         scene, room = self._scene, self._spare(system, task)
         past = self._earlier(room // 3)
         results = [*(result for exchange in past for result in exchange.results), *scene.standing]
-        known = _result_lines(results, room - sum(map(_exchange_size, past)), _RESULT_WHILE_CALLING)
+        known = recap(results, room - sum(map(_exchange_size, past)), _RESULT_WHILE_CALLING)
         talk = "\n".join(f"User: {old.question}\nAssistant: {old.answer}" for old in past)
         user = _join(
             talk and f"Earlier conversation:\n{talk}",
@@ -87,16 +85,12 @@ class Prompts:
         room = self._spare(system, demands)
         past = self._earlier(room // 3)
         results = scene.standing or [result for exchange in past for result in exchange.results]
-        known = _result_lines(results, room - sum(map(_exchange_size, past)), room)
+        known = recap(results, room - sum(map(_exchange_size, past)), room)
         turns = [Turn("system", system)]
         for old in past:
             turns += [Turn("user", old.question), Turn("assistant", old.answer or "(no answer)")]
-        if not known:
-            return [*turns, Turn("user", _join(scene.now.question, demands))]
-        if any(map(scene.acted, scene.now.latest)):
-            ask = f'I asked you: "{scene.now.question}"\n\nThis is what came of it:\n{known}\n\nReply to me in one sentence, with the details of what came of it.'
-        else:
-            ask = f"Facts:\n{known}\n\nQuestion: {scene.now.question}\nGive a short, complete answer in your own words."
+        form = _AFTER_ACTIONS if any(map(scene.acted, scene.now.latest)) else _AFTER_LOOKUPS
+        ask = form.format(known=known, question=scene.now.question) if known else scene.now.question
         return [*turns, Turn("user", _join(ask, demands))]
 
     def answering_in_chat(self, *, tagged: bool) -> list[Turn]:
@@ -119,16 +113,16 @@ class Prompts:
     def _demands(self) -> str:
         output = self._scene.request.output
         form = "" if output is None else f"Answer in JSON, to this schema: {json.dumps(output)}"
-        return _join(form, *(nudge.text for nudge in self._scene.now.nudges[-2:] if nudge.nudge != "due"))
+        return _join(form, *(nudge.text for nudge in self._scene.now.complaints[-2:]))
 
     def _spare(self, *fixed: str) -> int:
         """The room that is left for results. The question is never cut: the engine says if it overflows."""
-        return max(self._room - sum(map(_size, (*fixed, self._scene.now.question))), 0)
+        return max(self._room - sum(map(size, (*fixed, self._scene.now.question))), 0)
 
     def _earlier(self, room: int) -> list[Exchange]:
         kept: list[Exchange] = []
         for old in reversed(self._scene.earlier[-_EARLIER_EXCHANGES:]):
-            short = Exchange(_clip(old.question, room // 2), old.results, answer=_clip(old.answer, room // 3))
+            short = Exchange(clip(old.question, room // 2), old.results, answer=clip(old.answer, room // 3))
             if sum(map(_exchange_size, [short, *kept])) > room:
                 break
             kept.insert(0, short)
@@ -151,57 +145,14 @@ def _shortlist(scene: Scene, room: int) -> list[ToolSpec]:
 
     kept: set[str] = set()
     for tool in sorted(tools, key=closeness, reverse=True)[:_MOST_TOOLS]:
-        room -= _size(describe(tool))
+        room -= size(describe(tool))
         if room >= 0 or not kept:
             kept.add(tool.name)
     return [tool for tool in tools if tool.name in kept]
 
 
-def _result_lines(results: Sequence[Result], room: int, longest: int) -> str:
-    """The newest results that fit. Short ones stay whole, and long ones share the rest."""
-    lines = [_result_line(result, results) for result in results[-max(room // _LEAST_RESULT, 1) :]]
-    for place, size in enumerate(sorted(map(_size, lines))):
-        if size > (share := room // (len(lines) - place)):
-            longest = min(longest, max(share, _LEAST_RESULT))
-            break
-        room -= size
-    return "\n".join(_clip(line, longest) for line in lines)
-
-
-def _result_line(result: Result, results: Sequence[Result]) -> str:
-    """In words: a small model echoes anything that looks like code."""
-    shown = ", ".join(_shown(name, value, results) for name, value in result.call.object.items())
-    call = " ".join(words(result.call.name)).capitalize() + (f" ({shown})" if shown else "")
-    if has_failed(result):
-        return f"{call} FAILED: {result.text if result.outcome == 'invalid' else cause_of(result)}"
-    return f"{call}: {result.text}"
-
-
-def _shown(name: str, value: object, results: Sequence[Result]) -> str:
-    """An argument, with the part that it played in the result that it came from: `the parent, F-2`."""
-    text = _clip(str(value), 100)
-    field = re.compile(rf'"(\w+)": "?{re.escape(text)}["}},]')
-    keys = (key for result in results for key in field.findall(result.text) if names_a_key(key))
-    role = next(
-        (role for key in keys if (role := [word for word in words(key) if word not in words(name)])), None
-    )
-    return f"the {' '.join(role)}, {text}" if role and role != ["id"] else text
-
-
 def _exchange_size(exchange: Exchange) -> int:
-    return _size(exchange.question + exchange.answer)
-
-
-def _size(text: str) -> int:
-    return len(text.encode(errors="replace"))
-
-
-def _clip(text: str, size: int) -> str:
-    return (
-        text
-        if _size(text) <= size
-        else text.encode(errors="replace")[:size].decode(errors="ignore") + " [cut]"
-    )
+    return size(exchange.question + exchange.answer)
 
 
 def _join(*parts: str) -> str:

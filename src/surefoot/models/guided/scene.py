@@ -12,6 +12,8 @@ from surefoot.models.guided.tracing import Source
 ORIGIN = "guided"
 """Marks our note on a turn: which calls were held back."""
 
+_ABOUT_THE_ANSWER = ("empty", "grounding", "check", "output")
+
 
 @dataclass
 class Exchange:
@@ -26,7 +28,7 @@ class Exchange:
     results: list[Result] = field(default_factory=list)
     latest: list[Result] = field(default_factory=list)
     held_back: dict[str, str] = field(default_factory=dict)
-    nudges: list[User] = field(default_factory=list)
+    complaints: list[User] = field(default_factory=list)
     answer: str = ""
 
     @property
@@ -35,7 +37,7 @@ class Exchange:
 
     def add(self, message: User | Assistant | Result) -> None:
         if isinstance(message, User):
-            self.nudges.append(message)
+            self.complaints += [message] if message.nudge in _ABOUT_THE_ANSWER else []
         elif isinstance(message, Result):
             self.results.append(message)
             self.latest.append(message)
@@ -82,22 +84,24 @@ class Scene:
         """An action that returns nothing has done its job; a lookup has not."""
         return has_failed(result) or (is_empty(result) and not self.acted(result))
 
+    def is_echo(self, result: Result) -> bool:
+        """Whether the result only gives the model's own words back, as a checklist does."""
+        return result.call.name in self.tools and self.tools[result.call.name].evidence == "none"
+
+    @property
+    def just_missed(self) -> bool:
+        """Whether every call of the last step came to nothing."""
+        return bool(self.now.latest) and all(map(self.came_to_nothing, self.now.latest))
+
     @cached_property
     def standing(self) -> list[Result]:
-        """The results that still matter: no miss that was made good, and no echo of the model but the last."""
-        results = self.now.results
-        echoes = [
-            r for r in results if r.call.name in self.tools and self.tools[r.call.name].evidence == "none"
-        ]
-        stale = {result.call.id for result in echoes[:-1]}
-        latest = {result.call.id for result in self.now.latest}
-        retried = {result.call.name for result in self.now.latest}
-        recovered = not all(map(self.came_to_nothing, self.now.latest))
-        first_missed = list(takewhile(self.came_to_nothing, results))
-        for result in results:
-            if result.call.id not in latest and self.came_to_nothing(result):
-                if result.call.name in retried or (
-                    recovered and result in first_missed and not self.acted(result)
-                ):
-                    stale.add(result.call.id)
-        return [result for result in results if result.call.id not in stale]
+        """The results that still matter: no miss that was made good, and no echo but the last."""
+        results, latest = self.now.results, self.now.latest
+        earlier = results[: len(results) - len(latest)]
+        redone = {result.call.name for result in latest}
+        stale = list(filter(self.is_echo, results))[:-1]
+        stale += [result for result in earlier if self.came_to_nothing(result) and result.call.name in redone]
+        if not self.just_missed:
+            stale += [result for result in takewhile(self.came_to_nothing, earlier) if not self.acted(result)]
+        dropped = {result.call.id for result in stale}
+        return [result for result in results if result.call.id not in dropped]

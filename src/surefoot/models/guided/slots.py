@@ -6,7 +6,7 @@ Left free, a small model repeats the argument that has just failed, though the r
 import re
 from collections.abc import Iterator
 
-from surefoot.core.messages import Result, ToolSpec
+from surefoot.core.messages import Result, ToolCall, ToolSpec
 from surefoot.models.guided.scene import Scene
 from surefoot.models.guided.schemas import Schema, arguments_schema, properties, required
 from surefoot.models.guided.tracing import Source, names_a_key, squeeze
@@ -46,8 +46,10 @@ def _fields(result: Result, name: str) -> Iterator[tuple[str, str]]:
     """The named values of a result that are of the parameter's sort. A code in prose has no name."""
     is_json = result.text.startswith(("{", '[{"'))
     for key, value in _FIELD.findall(result.text):
-        if (_is_alike(key, name) and (is_json or not names_a_key(name))) or (
-            is_json and names_a_key(key) and names_a_key(name)
+        if (
+            (is_json and (names_a_key(key) or _is_alike(key, name)))
+            if names_a_key(name)
+            else _is_alike(key, name)
         ):
             yield key, value.strip().rstrip(".")
     if not is_json and (names_a_key(name) or stems(name) & stems(result.text) or "number" in words(name)):
@@ -63,12 +65,13 @@ def narrowed(tool: ToolSpec, scene: Scene) -> Schema:
     """The schema of a later call, with a list of values for the parameters that have one."""
     schema = arguments_schema(tool)
     values = offered(tool, scene)
+    may_rephrase = scene.just_missed and all(result.outcome != "invalid" for result in scene.now.latest)
     for name, part in properties(schema).items():
         if name in values and (
             names_a_key(name) or _has_missed(tool, scene) or scene.now.held_back.get(tool.name) == name
         ):
             choices = _typed(values[name], part)
-        elif name in required(schema) and part == {"type": "string"} and _all_missed(scene):
+        elif name in required(schema) and part == {"type": "string"} and may_rephrase:
             choices = _phrases(tool, scene)
         else:
             continue
@@ -81,11 +84,6 @@ def _has_missed(tool: ToolSpec, scene: Scene) -> bool:
     return any(
         result.call.name == tool.name and scene.came_to_nothing(result) for result in scene.now.results
     )
-
-
-def _all_missed(scene: Scene) -> bool:
-    latest = scene.now.latest
-    return bool(latest) and all(scene.came_to_nothing(r) and r.outcome != "invalid" for r in latest)
 
 
 def _typed(values: list[str], schema: Schema) -> list[str] | list[int]:
@@ -112,3 +110,18 @@ def _phrases(tool: ToolSpec, scene: Scene) -> list[str]:
         " ".join(span) for span in spans if span[0].lower() not in FILLER and span[-1].lower() not in FILLER
     )
     return [phrase for phrase in dict.fromkeys(phrases) if squeeze(phrase) and squeeze(phrase) not in missed]
+
+
+def overlooked(call: ToolCall, tool: ToolSpec, question: str) -> list[str]:
+    """The switches and choices that a call leaves out, though the question names them."""
+    unused = stems(question) - stems(f"{tool.name} {call.arguments}")
+    found = []
+    for name, part in properties(arguments_schema(tool)).items():
+        choices = part.get("items", part).get("enum", [])
+        own = (
+            stems(name) - stems(f"{tool.name} include show with") if part.get("type") == "boolean" else set()
+        )
+        phrases = [own, *(stems(choice) for choice in choices if isinstance(choice, str))]
+        if name not in call.object and any(phrase and phrase <= unused for phrase in phrases):
+            found.append(name)
+    return found

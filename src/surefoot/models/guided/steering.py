@@ -16,14 +16,16 @@ from surefoot.models.guided.leads import suppliers
 from surefoot.models.guided.pen import read_object
 from surefoot.models.guided.prompts import OPEN
 from surefoot.models.guided.schemas import Schema
+from surefoot.models.guided.slots import overlooked
 from surefoot.models.guided.sorting import sort_message
 from surefoot.models.guided.tracing import Source, Traced
 
-SOME_DOUBT = 0.004
-MUCH_DOUBT = 0.018
-GRAVE_DOUBT = 0.04
-ANOTHER_CALL = 0.1
-PLAUSIBLE = 0.003
+# The model's doubt that any tool fits. Up to the first level it is ignored, and past the last it is believed.
+_SOME_DOUBT, _MUCH_DOUBT, _GRAVE_DOUBT = 0.004, 0.018, 0.04
+_TRUSTED = 0.007  # Up to this doubt, a value that nothing gave is taken for an inference.
+_PLAUSIBLE = 0.003  # The odds that make a tool worth a look.
+_CHAT, _LOOKUP = 0.15, 0.6  # The odds at which a message counts as of that kind.
+_ANOTHER_CALL = 0.1
 _TRIES = 2
 _LAST, _MORE = "}]", "},"
 _START = OPEN + "["
@@ -49,7 +51,7 @@ class SteeredDrafter(Drafter):
         doubt = await self._doubt()
         if await self._needs_no_tool(doubt):
             return []
-        return await self._draft_step(self.prompts.tools, trusting=doubt <= SOME_DOUBT)
+        return await self._draft_step(self.prompts.tools, trusting=doubt <= _TRUSTED)
 
     async def next_calls(self, tools: list[ToolSpec]) -> list[ToolCall]:
         return await self._draft_step(tools, trusting=False)
@@ -67,20 +69,20 @@ class SteeredDrafter(Drafter):
         return 1.0 if empty > 0.5 else math.sqrt(max(1 - opens, 0) * empty)
 
     async def _needs_no_tool(self, doubt: float) -> bool:
-        if not SOME_DOUBT < doubt <= GRAVE_DOUBT:
-            return doubt > GRAVE_DOUBT
+        if not _SOME_DOUBT < doubt <= _GRAVE_DOUBT:
+            return doubt > _GRAVE_DOUBT
         kinds = await sort_message(self.pen, self.scene.now.question)
-        return kinds["chat"] > 0.15 or (doubt > MUCH_DOUBT and kinds["lookup"] < 0.6)
+        return kinds["chat"] > _CHAT or (doubt > _MUCH_DOUBT and kinds["lookup"] < _LOOKUP)
 
     async def _draft_step(self, tools: list[ToolSpec], *, trusting: bool) -> list[ToolCall]:
         draft = await self._lead_call(tools, trusting)
         if not draft:
             return []
         calls, latest = [draft.traced.call], self.scene.now.latest
-        is_detour = bool(self.held_back) or (bool(latest) and all(map(self.scene.came_to_nothing, latest)))
+        is_detour = bool(self.held_back) or self.scene.just_missed
         if is_detour and len(latest) == 1:
             return calls
-        while len(calls) < MOST_CALLS and (chance := await self._chance_of_more(draft)) > ANOTHER_CALL:
+        while len(calls) < MOST_CALLS and (chance := await self._chance_of_more(draft)) > _ANOTHER_CALL:
             pushed, text = chance < 0.5, f"{draft.text}{_MORE} "
             tool, _ = (await self._rank(text, tools))[0]
             if self._is_unasked(tool.name) or (is_detour and tool.name != calls[0].name):
@@ -100,7 +102,7 @@ class SteeredDrafter(Drafter):
         ranked = await self._rank(_START, tools)
         allowed = [(tool, chance) for tool, chance in ranked if not self._is_unasked(tool.name)]
         for tool, chance in allowed[:_TRIES]:
-            if tool is not ranked[0][0] and chance < PLAUSIBLE and not self.scene.now.results:
+            if tool is not ranked[0][0] and chance < _PLAUSIBLE and not self.scene.now.results:
                 break
             draft = await self._draft(_START, tool)
             traced = draft.traced
@@ -108,20 +110,23 @@ class SteeredDrafter(Drafter):
                 continue
             if not traced.lacking:
                 return draft
-            odds = {other.name: weight for other, weight in ranked}
-            for supplier in suppliers(traced.lacking, self.prompts.tools, self.scene)[:_TRIES]:
-                if traced.invented or traced.misfit or odds.get(supplier.name, 0) > PLAUSIBLE:
-                    lookup = await self._draft(_START, supplier)
-                    if self._is_sound(lookup.traced, strictly=not traced.invented):
-                        self.held_back[tool.name] = traced.lacking
-                        return lookup
+            lookup = await self._look_up(traced, {other.name for other, odds in ranked if odds > _PLAUSIBLE})
+            if lookup or (traced.invented and trusting):
+                self.held_back[tool.name] = traced.lacking
+                return lookup
             return None if traced.invented or (traced.guessed and not trusting) else draft
         return None
 
-    def _is_sound(self, traced: Traced, *, strictly: bool) -> bool:
-        values = list(traced.call.object.values())
-        quoted = self.scene.source.quotes(values) or not strictly
-        return quoted and not traced.lacking and not self._is_repeat(traced.call, [])
+    async def _look_up(self, wanted: Traced, plausible: set[str]) -> _Draft | None:
+        """A call that may supply what another lacks. A mere guess gives way only to a plausible tool."""
+        for tool in suppliers(wanted.lacking, self.prompts.tools, self.scene)[:_TRIES]:
+            if wanted.invented or wanted.misfit or tool.name in plausible:
+                draft = await self._draft(_START, tool)
+                call = draft.traced.call
+                is_founded = wanted.invented or self.scene.source.quotes(list(call.object.values()))
+                if is_founded and not draft.traced.lacking and not self._is_repeat(call, []):
+                    return draft
+        return None
 
     async def _rank(self, text: str, tools: list[ToolSpec]) -> list[tuple[ToolSpec, float]]:
         if len(tools) == 1:
@@ -132,8 +137,15 @@ class SteeredDrafter(Drafter):
 
     async def _draft(self, text: str, tool: ToolSpec) -> _Draft:
         opening = _opening(text, tool.name)
-        reply = await self.pen.extend(self._turns, opening, self._schema(tool), [_LAST, _MORE])
+        schema = self._schema(tool)
+        reply = await self.pen.extend(self._turns, opening, schema, [_LAST, _MORE])
         arguments, ending = read_object(reply)
+        if self.checked and (
+            names := overlooked(ToolCall(tool.name, arguments), tool, self.scene.now.question)
+        ):
+            schema["required"] += names
+            reply = await self.pen.extend(self._turns, opening, schema, [_LAST, _MORE])
+            arguments, ending = read_object(reply)
         traced = self._trace(ToolCall(tool.name, arguments))
         return _Draft(traced, opening + reply.text.removesuffix(ending), ending == _MORE)
 

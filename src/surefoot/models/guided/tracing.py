@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from surefoot.core.messages import ToolCall, ToolSpec
-from surefoot.models.guided.schemas import Schema, properties, required
+from surefoot.models.guided.intent import changes_things
+from surefoot.models.guided.schemas import properties, required
 from surefoot.models.guided.words import stems, words
 from surefoot.policy.grounding import Evidence
 
@@ -14,9 +15,9 @@ _CODE = re.compile(r"[A-Z]{1,8}[-_#]?\d{3,}[\w-]*|\S+@\S+\.\w+")
 _NUMBER = re.compile(r"\d[\d,]*\.?\d*|\.\d+")
 _MOMENT = re.compile(r"\d{4}-\d\d|\d\d?:\d\d")
 _TIME_WORDS = stems(
-    "today tonight tomorrow yesterday now noon midnight morning afternoon evening day week weekend month year "
-    "monday tuesday wednesday thursday friday saturday sunday january february march april may june july august "
-    "september october november december"
+    "today tonight tomorrow yesterday now noon midnight morning afternoon evening day week weekend month "
+    "year monday tuesday wednesday thursday friday saturday sunday january february march april may june "
+    "july august september october november december"
 )
 # Words that stand for a number, beyond those that grounding knows.
 _COUNTS = {
@@ -62,7 +63,7 @@ class Source:
         bare = squeeze(int(value) if isinstance(value, float) and value.is_integer() else value)
         return bare in self._words if len(bare) < 3 else bare in self._squeezed
 
-    def suggests(self, value: Any, name: str, schema: Schema) -> bool:
+    def suggests(self, value: Any, name: str) -> bool:
         """Whether the text gives any ground for the value."""
         if isinstance(value, bool):
             return bool(stems(name) & self._stems)
@@ -77,7 +78,7 @@ class Source:
             )
         if isinstance(value, dict | list):
             parts = value.values() if isinstance(value, dict) else value
-            return any(self.suggests(part, name, schema) for part in parts)
+            return any(self.suggests(part, name) for part in parts)
         if value is None or not squeeze(value):
             return False
         if _MOMENT.match(value):
@@ -100,7 +101,7 @@ class Traced:
     """A call without the options that nobody mentioned. Each other field names a parameter, or is empty.
 
     Attributes:
-        invented: It has an identifier that nothing gave.
+        invented: It has an identifier, or an action has an amount, that nothing gave.
         guessed: It has some other value that nothing gave.
         misfit: It has a name where an identifier belongs.
     """
@@ -122,12 +123,13 @@ def trace(call: ToolCall, tool: ToolSpec, source: Source) -> Traced:
     for name, value in call.object.items():
         schema = schemas.get(name, {})
         is_key = "enum" not in schema and _is_key(name, value)
-        founded = source.quotes(value) if is_key else source.suggests(value, name, schema)
+        founded = source.quotes(value) if is_key else source.suggests(value, name)
         if name in schemas and name not in needed and not founded:
             continue
         kept[name] = value
         if not founded and not isinstance(value, bool) and "enum" not in schema:
-            faults.setdefault("invented" if is_key else "guessed", name)
+            is_amount = isinstance(value, int | float) and value != 0 and changes_things(tool)
+            faults.setdefault("invented" if is_key or is_amount else "guessed", name)
         elif is_key and not re.search(r"[\d@]", str(value)):
             faults.setdefault("misfit", name)
     return Traced(ToolCall(call.name, kept), **faults)

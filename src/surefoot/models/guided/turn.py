@@ -7,7 +7,7 @@ from surefoot.core.errors import ModelError
 from surefoot.core.events import TextDelta
 from surefoot.core.messages import Opaque, Reply, Request, ToolCall, ToolSpec
 from surefoot.models.base import Emit
-from surefoot.models.guided.answers import falls_short, report_of_actions, report_of_failure
+from surefoot.models.guided.answers import ask_for, falls_short, left_out, report
 from surefoot.models.guided.drafting import Drafter
 from surefoot.models.guided.engine import Engine, Steerable, Written
 from surefoot.models.guided.leads import find_leads
@@ -63,9 +63,11 @@ class _Turn:
         if calls := await self._owed(now=True):
             return self._calling(calls)
         calls, faint = await self._chosen()
+        if not calls and faint and request.output is not None:
+            calls = await self._drafter.next_calls(faint)  # Typed output cannot show that it falls short.
         if calls := calls or await self._owed(now=False):
             return self._calling(calls)
-        if not faint:
+        if not faint or request.output is not None:
             return Reply() if request.purpose == "calls" else await self._answer(self._say)
         # The draft is kept off the screen, since a call may yet take its place.
         pieces: list[str] = []
@@ -83,7 +85,7 @@ class _Turn:
         return []
 
     async def _chosen(self) -> tuple[list[ToolCall], list[ToolSpec]]:
-        """The calls that the model makes of its own accord, or else the tools to try if its answer falls short."""
+        """The calls that the model makes unbidden, and the tools to try if its answer falls short."""
         scene, drafter = self._scene, self._drafter
         if not scene.tools or self._request.conclusion is not None:
             return [], []
@@ -95,27 +97,40 @@ class _Turn:
         return (await drafter.next_calls(leads.firm) if leads.firm else []), leads.faint
 
     async def _answer(self, say: Callable[[str], None]) -> Reply:
-        results = self._scene.now.results
         if text := self._written_by_code():
             say(text)
             answer = Written(text)
         else:
-            prompts, output = self._drafter.prompts, self._request.output
-            apart = self._techniques.answer_prompt
-            turns = prompts.answering() if apart else prompts.answering_in_chat(tagged=self._drafter.tagged)
-            answer = await self._drafter.pen.write(
-                turns, None if output is None else for_grammar(output), say
-            )
+            answer = await self._written_by_model(say)
+        results = self._scene.now.results
         if results and all(map(is_breakdown, results)):
             return Reply(answer.text.strip(), stop_reason="gave_up")
         return Reply(answer.text.strip(), stop_reason="length" if answer.cut else "end")
 
+    @property
+    def _code_may_write(self) -> bool:
+        return (
+            self._techniques.answer_prompt and self._request.output is None and not self._scene.now.complaints
+        )
+
     def _written_by_code(self) -> str | None:
-        if self._request.output is not None:
-            return None
-        if self._request.conclusion or self._scene.now.nudges or not self._techniques.answer_prompt:
+        if self._request.conclusion and self._request.output is None:
             return self._request.conclusion
-        return report_of_failure(self._scene) or report_of_actions(self._scene)
+        if self._code_may_write and self._drafter.held_back and not self._scene.now.results:
+            return ask_for(*next(iter(self._drafter.held_back.items())))
+        return report(self._scene) if self._code_may_write else None
+
+    async def _written_by_model(self, say: Callable[[str], None]) -> Written:
+        drafter, output = self._drafter, self._request.output
+        if self._techniques.answer_prompt:
+            turns = drafter.prompts.answering()
+        else:
+            turns = drafter.prompts.answering_in_chat(tagged=drafter.tagged)
+        answer = await drafter.pen.write(turns, None if output is None else for_grammar(output), say)
+        if self._code_may_write and answer.text.strip() and (rest := left_out(answer.text, self._scene)):
+            say(rest)
+            return replace(answer, text=answer.text + rest)
+        return answer
 
     def _say(self, text: str) -> None:
         self._emit(TextDelta(text=text))

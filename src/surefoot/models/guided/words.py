@@ -3,10 +3,12 @@
 import re
 import unicodedata
 
-_FILLER = """a about after all also am an and any are as at based be been by can could did do does each for from
-give given has have he her his how i if in into is it its me much many my of on or our please s she should so
-specific specified t tell than that the their them then there these they this to us using was we were what when
-where which who will with would you your"""
+_FILLER = """
+a about after all also am an and any are as at based be been by can could did do does each for from give
+given has have he her his how i if in into is it its me much many my of on or our please s she should so
+specific specified t tell than that the their them then there these they this to us using was we were what
+when where which who will with would you your
+"""
 FILLER = frozenset(_FILLER.split())
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$")
 _STEM = 5
