@@ -16,6 +16,9 @@ def test_an_answer_over_notes_comes_from_a_search():
 
 
 def test_a_plan_comes_first_and_is_finished():
-    run = Agent(model="local", **ask_options(plan=True)).run("How much do 30 eggs weigh?")
+    run = Agent(model="local", **ask_options(plan=True)).run(
+        "A train leaves Boston at 2:00 pm at 60 mph. Another leaves New York at 3:00 pm at 80 mph "
+        "toward Boston. When do they meet?"
+    )
     assert run.status == "answered" and run.calls[0].name == "create_checklist"
     assert all(item["done"] for item in run.state["checklist"])

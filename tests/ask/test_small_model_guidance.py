@@ -1,5 +1,7 @@
 """What a guided model is held to. The script stands in for its grammar, and fills in the blanks."""
 
+import pytest
+
 from surefoot import Agent
 from surefoot.apps.ask.agent import ask_options
 from surefoot.testing import ScriptedModel, call
@@ -34,6 +36,19 @@ def test_each_step_goes_to_its_tool_and_is_ticked_with_the_result():
         "30 * 58 = 1740",
         "It is not.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("step", "tool"),
+    [("Determine the length of the fence", "assume"), ("Determine the total cost", "calculate")],
+)
+def test_finding_what_the_question_never_names_is_an_assumption(step, tool):
+    blanks = {
+        "create_checklist": [{"descriptions": [step]}],
+        "assume": [{"value": 40, "unit": "m"}],
+        "calculate": [{"expression": "8 * 40"}],
+    }
+    assert guided_run("What does my fence cost at $8 a metre?", blanks, plan=True).calls[1].name == tool
 
 
 def test_a_step_that_fails_twice_says_so_and_the_plan_goes_on():

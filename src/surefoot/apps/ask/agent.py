@@ -31,5 +31,5 @@ def ask_options(
     own = planning.planning_tools(plans_first=plan, can_look_up=bool(given) or has_servers)
     return {
         "tools": given + [tool for tool in own if tool.name not in taken],
-        "instructions": f"{_INSTRUCTIONS} {planning.INSTRUCTIONS}" if plan else _INSTRUCTIONS,
+        "instructions": planning.INSTRUCTIONS if plan else _INSTRUCTIONS,
     }

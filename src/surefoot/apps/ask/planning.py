@@ -7,34 +7,33 @@ import copy
 import re
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from surefoot import Call, Context, Due, Run, Tool, checklist_tools
 from surefoot.apps.ask.calculator import calculate
 
-INSTRUCTIONS = (
-    "Plan first with create_checklist, carry out and tick off each step, then answer. Never ask the user "
-    "anything: estimate a missing quantity in a step of its own, and call it an assumption in the answer."
-)
+INSTRUCTIONS = "Plan first with the checklist. Never ask the user: estimate what is missing, and say so."
 # There is no example here, because a small model copies it in place of planning.
-_PLAN = """{question}
-
-Make a checklist of 2 to 4 short steps to work this out. If a number is needed that is not given, first {verb} it."""
-_CALCULATE = """Question: {question}
-{known}
-Next step: {step}
-Write the expression for this step alone, with numbers and + - * /, and no words."""
+_PLAN = (
+    "{question}\n\nMake a checklist of 2 to 4 short steps to work this out. "
+    "If a number is needed that is not given, first {verb} it."
+)
 _ESTIMATING = re.compile(r"\W*(?:estimate|assume|guess)\s+(?:the\s+)?", re.IGNORECASE)
 _CALCULATING = re.compile(
     r"\W*(?:calculate|compute|add|subtract|multiply|divide|convert|sum)\b", re.IGNORECASE
 )
+_FINDING = re.compile(r"\W*(?:determine|find(?: out)?|work out)\s+(?:the\s+)?(?:total\s+)?", re.IGNORECASE)
+_ASSUMED = "Assumed: "
+_REMEMBERED = 8
 _TRIES = 2
+_STEM = 4  # Letters enough to tell that "weight" is the question's "weigh".
 
 
 def assume(quantity: str, value: float, unit: str, context: Context) -> str:
     """Record your estimate of a quantity that the question leaves out."""
     amount = f"{value:.15g} {unit}".strip()
     context.state.setdefault("assumptions", {})[quantity] = amount
-    return f"Assumed: {quantity} is {amount}"
+    return f"{_ASSUMED}{quantity} is {amount}"
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,17 @@ class _Step:
     question: str
     known: str
 
-    def ask(self, template: str) -> str:
-        return template.format(question=self.question, known=self.known, step=self.description)
+    @property
+    def prompt(self) -> str:
+        return f"{self.question}\n{self.known}\n{self.description}"
+
+
+def _finding(item: dict[str, Any]) -> str:
+    """A finished step's result without its working, which a small model would copy for the next step."""
+    notes: str = item["notes"]
+    if notes.startswith(_ASSUMED):
+        return f"The {notes.removeprefix(_ASSUMED)}.\n"
+    return f"{item['description'].rstrip('.')}: {notes.rpartition(' = ')[2]}\n"
 
 
 def _current_step(run: Run) -> _Step | None:
@@ -58,9 +66,7 @@ def _current_step(run: Run) -> _Step | None:
     index = next((n for n, item in enumerate(items) if not item["done"]), None)
     if not ticks or index is None:
         return None
-    known = "".join(
-        f"Done: {item['description']}: {item['notes']}\n" for item in items[max(0, index - 8) : index]
-    )
+    known = "".join(map(_finding, items[max(0, index - _REMEMBERED) : index]))
     return _Step(index + 1, items[index]["description"], calls[ticks[-1] + 1 :], run.messages[-1], known)
 
 
@@ -94,19 +100,34 @@ class _Guide:
         if len(step.calls) >= _TRIES and last and last.outcome != "ok":
             notes = f"This could not be done. {last.result}"
             return "mark_complete", held("", {"index": step.index, "completion_notes": notes})
-        if self.plans_first and (verb := _ESTIMATING.match(step.description)):
-            prompt = step.ask("Question: {question}\n\n{step}. Give a realistic value.")
-            return "assume", held(prompt, {"quantity": step.description[verb.end() :].rstrip(".")})
-        if _CALCULATING.match(step.description):
+        if self.plans_first and (quantity := self._missing_quantity(step)):
+            return "assume", held(
+                f"{step.question}\n\nWhat is the {quantity}, roughly?", {"quantity": quantity}
+            )
+        if _CALCULATING.match(step.description) or self._finds_by_thought(step):
             retry = f"\nYou wrote {last.arguments.get('expression')}. {last.result}" if last else ""
-            return "calculate", held(step.ask(_CALCULATE) + retry)
+            return "calculate", held(step.prompt + retry)
         if self.can_look_up and not last:
             return None
         found = f"\nFound: {last.result}" if last else ""
-        prompt = step.ask("Question: {question}\n{known}\nStep: {step}") + found
+        prompt = step.prompt + found
         return "mark_complete", held(
             f"{prompt}\nGive this step's result in one sentence.", {"index": step.index}
         )
+
+    def _finds_by_thought(self, step: _Step) -> re.Match[str] | None:
+        """With nothing to look things up in, to "find" a figure is to estimate or to calculate it."""
+        has_figures = any(character.isdigit() for character in step.question)
+        return _FINDING.match(step.description) if has_figures and not self.can_look_up else None
+
+    def _missing_quantity(self, step: _Step) -> str | None:
+        """What the step estimates: by its own word, or as a first finding that the question never names."""
+        if verb := _ESTIMATING.match(step.description):
+            return step.description[verb.end() :].rstrip(".")
+        if step.index == 1 and (verb := self._finds_by_thought(step)):
+            quantity = step.description[verb.end() :].rstrip(".")
+            return None if quantity[:_STEM].lower() in step.question.lower() else quantity
+        return None
 
     def attach(self, tool: Tool) -> Tool:
         """A copy of the tool that is due when the plan says so, and otherwise as it was."""
