@@ -1,7 +1,6 @@
-"""Make the README's picture, docs/run.svg, from a real run on the embedded model.
+"""Make the README's picture, docs/run.svg, from real runs on the embedded model.
 
-python scripts/screenshot.py          # asks the question
-python scripts/screenshot.py RUN      # draws a stored run of `ask --plan`
+With no arguments it asks the two questions. Given two runs of them, it draws those.
 """
 
 import io
@@ -20,38 +19,52 @@ from surefoot.terminal import ending, parts
 from surefoot.terminal.console import THEME, text
 from surefoot.terminal.transcript import Transcript
 
-QUESTION = (
+ROOT = Path(__file__).parents[1]
+QUESTIONS = {
+    "What should I pack for Kyiv?": ["--notes", "examples/notes"],
     "A train leaves Boston at 2:00 pm at 60 mph. Another leaves New York at 3:00 pm at 80 mph toward Boston. "
-    "When do they meet?"
-)
-PICTURE = Path(__file__).parents[1] / "docs" / "run.svg"
+    "When do they meet?": ["--plan"],
+}
 ANSI = ("282c34", "e06c75", "98c379", "e5c07b", "61afef", "c678dd", "56b6c2", "dcdfe4")
 
 
-def ask() -> str:
-    command = [sys.executable, "-m", "surefoot", "ask", "--plan", "--model", "local", "--json", QUESTION]
-    finished = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+def ask(question: str) -> str:
+    command = [
+        sys.executable,
+        "-m",
+        "surefoot",
+        "ask",
+        question,
+        *QUESTIONS[question],
+        "-m",
+        "local",
+        "--json",
+    ]
+    finished = subprocess.run(command, stdout=subprocess.PIPE, cwd=ROOT, check=False)
     if finished.returncode:
         sys.exit(f"The run ended with status {finished.returncode}, so the picture is unchanged.")
     return json.loads(finished.stdout)["id"]
 
 
-def draw(name: str) -> str:
-    """The screen as the command leaves it, drawn from the journal by the command's own views."""
+def draw(console: Console, name: str) -> None:
+    """A run up to its closing line, drawn from the journal by the command's own views."""
     store = Store()
     run = store.get(store.find(name))
-    console = Console(
-        file=io.StringIO(), record=True, width=92, theme=THEME, force_terminal=True, highlight=False
-    )
-    typed = text(f'surefoot ask --plan "{run.question}"', "bold")
-    console.print(parts.hang(console, Text("$ ", "accent"), typed))
+    typed = f'surefoot ask "{run.question}" {" ".join(QUESTIONS[run.question])}'
+    console.line()
+    console.print(parts.hang(console, Text("$ ", "accent"), text(typed, "bold")))
     transcript = Transcript(console)
     for record in store.read(run.id).records:
         transcript.show(record)
     transcript.show_checklist()
     ending.show_answer(console, console, run, run.state)
     ending.show_status(console, run)
-    ending.show_totals(console, run)
+
+
+def picture(names: list[str]) -> str:
+    console = Console(file=io.StringIO(), record=True, width=92, theme=THEME, force_terminal=True)
+    for name in names:
+        draw(console, name)
     colours = [tuple(bytes.fromhex(colour)) for colour in ANSI]
     svg = console.export_svg(title="surefoot", theme=TerminalTheme(colours[0], colours[-1], colours))
     svg = svg.replace("<text ", '<text xml:space="preserve" ')
@@ -60,5 +73,5 @@ def draw(name: str) -> str:
 
 
 if __name__ == "__main__":
-    PICTURE.write_text(draw(sys.argv[1] if sys.argv[1:] else ask()), encoding="utf-8")
-    print(f"Wrote {PICTURE}")
+    svg = picture(sys.argv[1:] or [ask(question) for question in QUESTIONS])
+    (ROOT / "docs" / "run.svg").write_text(svg, encoding="utf-8")
