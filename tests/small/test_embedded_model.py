@@ -171,7 +171,7 @@ def test_a_file_that_is_no_model_fails_with_the_cause(tmp_path, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-@pytest.mark.parametrize("steering", [True, False])
+@pytest.mark.parametrize("steering", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_even_a_random_model_makes_a_valid_call(gguf_file, steering):
     @tool(approval=True)
     def paint(colour: Literal["red", "blå"], gloss: bool) -> str:

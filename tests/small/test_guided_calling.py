@@ -175,7 +175,12 @@ def test_nothing_else_is_tried_after_a_denial():
 )
 def test_the_models_doubt_decides_whether_to_call(doubt, kind, called):
     toy = Toy({"Heron": {calls(*FIND): 1 - 2 * doubt, calls(): doubt, "No.": doubt}}, kind=kind)
-    assert bool(agent(toy, *TOOLS).run("What is a Heron?").calls) == called
+    assert bool(agent(toy, *TOOLS).run("What boat is Heron?").calls) == called
+
+
+def test_a_doubted_tool_that_shares_no_word_with_the_question_is_not_called():
+    toy = Toy({"Heron": {calls(*FIND): 0.98, calls(): 0.01, "No.": 0.01}})
+    assert not agent(toy, *TOOLS).run("Who sang Heron?").calls
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,14 @@
 import re
 
 from surefoot.core.messages import ToolSpec
-from surefoot.models.guided.words import stem, stems, words
+from surefoot.models.guided.schemas import properties
+from surefoot.models.guided.words import FILLER, overlap, stem, stems, words
 
 _READING = """
-analyse analyze browse calculate check compare compute convert count describe determine estimate explain
-fetch find get give inspect list locate look lookup predict query read retrieve return search show solve
-tell view
+analyse analyze assess browse calculate check classify compare compute convert count derive describe detect
+determine estimate evaluate explain extract fetch find forecast get give identify inspect list locate look
+lookup measure obtain parse predict provide query read recommend retrieve return search show simulate solve
+sort suggest summarise summarize tell track translate validate verify view
 """
 _CHANGING = """
 add apply approve archive assign block book buy call cancel change charge clear close create delete deploy
@@ -20,6 +22,8 @@ ship start stop submit switch transfer turn unlock update upload wipe withdraw w
 _ASKING = "what when where which who whose why how is are was were did does do has have should any"
 _READS = frozenset(_READING.split())
 _CHANGES = frozenset(_CHANGING.split())
+_TOPICS = frozenset(["the", "current", "latest", "recent", "detail", "details", "info", "status", "how"])
+_OWN = frozenset(["i", "my", "we", "our"])
 _INQUIRIES = (_READS | frozenset(_ASKING.split())) - {"get", "give", "return"}
 
 _CLAUSE_END = re.compile(r"(?<=[.?!,;:])\s+|\n|\s(?:and|then|but)\s", re.IGNORECASE)
@@ -40,17 +44,30 @@ def only_reads(tool: ToolSpec) -> bool:
     """A plain function has the effect `unsafe` whatever it does, so its words are asked as well."""
     verbs = _verbs(tool)
     opens_by_reading = any(verb in _READS for verb in verbs[:2])
-    return tool.effect == "read" or opens_by_reading or (bool(_READS & {*verbs}) and not _CHANGES & {*verbs})
+    is_noun = bool({"of", "for", "about"}.intersection(words(tool.description)[1:2]))
+    hints_at_reading = (is_noun or bool((_TOPICS | _READS) & {*verbs})) and not _CHANGES & {*verbs}
+    return tool.effect == "read" or opens_by_reading or hints_at_reading
 
 
 def changes_things(tool: ToolSpec) -> bool:
     """Whether a tool is known to act. By its words, a tool may neither read nor act."""
-    return not only_reads(tool) and any(verb in _CHANGES for verb in _verbs(tool))
+    # "Water the plants" is an order, whatever its verb. With approval, a person judges such a tool.
+    is_order = not tool.approval and bool(
+        {"a", "an", "the", "all"}.intersection(words(tool.description)[1:2])
+    )
+    return not only_reads(tool) and (is_order or any(verb in _CHANGES for verb in _verbs(tool)))
 
 
 def is_named(tool: ToolSpec, message: str) -> bool:
     """Whether a message gives an order with the tool's own verb."""
     return any(stem(clause.partition(" ")[0]) in _own_verbs(tool) for clause, _ in _clauses(message))
+
+
+def is_beside_the_point(tool: ToolSpec, message: str) -> bool:
+    """Whether an English message shares no word with a tool, and is not about the person's own affairs."""
+    used = set(words(message))
+    about = stems(" ".join([tool.name, tool.description, *properties(tool.parameters)]))
+    return bool(used & FILLER) and not used & _OWN and not overlap(stems(message), about)
 
 
 def inquires(message: str) -> bool:

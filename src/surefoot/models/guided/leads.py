@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from surefoot.core.messages import Result, ToolSpec
-from surefoot.models.guided.intent import changes_things, is_named, only_reads
+from surefoot.models.guided.intent import is_named, only_reads
 from surefoot.models.guided.outcomes import is_breakdown
 from surefoot.models.guided.scene import Scene
 from surefoot.models.guided.schemas import properties, required
@@ -51,10 +51,10 @@ def _next_steps(scene: Scene, tools: list[ToolSpec]) -> Leads:
         is_spoken_of = tool.name not in now.tried and bool(unmet & stems(f"{tool.name} {tool.description}"))
         if tool.name in now.held_back or (is_fed and tool.name in now.tried - served):
             leads.firm.append(tool)
-        elif changes_things(tool):
+        elif not only_reads(tool):
             if tool.name not in now.tried and is_named(tool, now.question) and (is_spoken_of or is_fed):
                 leads.firm.append(tool)
-        elif any(map(scene.acted, good)) or not only_reads(tool):
+        elif any(map(scene.acted, good)):
             leads.faint += [tool] if is_spoken_of else []
         elif is_fed and is_spoken_of:
             leads.firm.append(tool)

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from surefoot.core.errors import ModelError
 from surefoot.core.messages import ToolCall, ToolSpec
 from surefoot.models.guided.drafting import MOST_CALLS, Drafter
 from surefoot.models.guided.engine import Turn
+from surefoot.models.guided.intent import is_beside_the_point
 from surefoot.models.guided.leads import suppliers
 from surefoot.models.guided.pen import read_object
 from surefoot.models.guided.prompts import OPEN
@@ -51,7 +53,12 @@ class SteeredDrafter(Drafter):
         doubt = await self._doubt()
         if await self._needs_no_tool(doubt):
             return []
-        return await self._draft_step(self.prompts.tools, trusting=doubt <= _TRUSTED)
+        try:
+            return await self._draft_step(self.prompts.tools, trusting=doubt <= _TRUSTED)
+        except ModelError as error:
+            if error.fault == "garbled" and doubt > _TRUSTED:
+                return []  # With nothing to go on, the model invents arguments without end.
+            raise
 
     async def next_calls(self, tools: list[ToolSpec]) -> list[ToolCall]:
         return await self._draft_step(tools, trusting=False)
@@ -71,6 +78,10 @@ class SteeredDrafter(Drafter):
     async def _needs_no_tool(self, doubt: float) -> bool:
         if not _SOME_DOUBT < doubt <= _GRAVE_DOUBT:
             return doubt > _GRAVE_DOUBT
+        if doubt > _TRUSTED:
+            likeliest, _ = (await self._rank(_START, self.prompts.tools))[0]
+            if is_beside_the_point(likeliest, self.scene.now.question):
+                return True
         kinds = await sort_message(self.pen, self.scene.now.question)
         return kinds["chat"] > _CHAT or (doubt > _MUCH_DOUBT and kinds["lookup"] < _LOOKUP)
 
