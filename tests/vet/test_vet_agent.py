@@ -15,7 +15,7 @@ from surefoot.testing import ScriptedModel, call
 THREE = [call("recent_commits"), call("open_issues"), call("latest_release")]
 FILES = {
     "README.md": "# lib\n\nA parser for Python.\n\n## Install\n\nIt needs Python 3.11 or later.",
-    "CHANGES.rst": "2.0\n---\n\n- Dropped the XML backend.",
+    "CHANGES.rst": "2.0\n---\n\n- Dropped the XML backend.\n\n1.0\n---\n\n- Began.",
     ".github/SECURITY.md": "Write to guard@lib.example.",
     "CONTRIBUTING.md": "Sign the agreement first.",
     "docs/guide/proxies.md": "Set LIB_PROXY to use one.",
@@ -115,7 +115,7 @@ def test_strangers_words_stay_text_in_markdown_and_on_the_screen(github, chat_se
     assert markdown.startswith("### [acme/lib](https://github.example/acme/lib): Discontinued\n")
     assert r"ask @&#8203;ann \| \[red\]" in markdown
     assert r"> See !\[this\]" in markdown
-    assert "- **Latest release:** [v2.0.0, on" in markdown
+    assert "- **Last release:** [v2.0.0, on" in markdown
     screen = vet("acme/lib", "--facts").stdout
     assert "[red]" in screen
     assert "\x1b" not in markdown + screen
@@ -129,8 +129,8 @@ def test_markdown_for_several_targets_opens_with_the_table():
 @pytest.mark.parametrize("local", [False, True])
 def test_question_is_answered_from_quoted_documents(chat_server, tmp_path, local):
     expected = {
-        "Which Python versions does it support?": 'README.md, line 7, under Install: "It needs Python 3.11',
-        "XML": "CHANGES.rst, line 4",
+        "Which Python versions does it support?": 'Install: "It needs Python 3.11 or later." (README.md:7)',
+        "What changed in the latest release?": '2.0: "- Dropped the XML backend." (CHANGES.rst:4)',
         "report a vulnerability": ".github/SECURITY.md",
         "how to contribute": "CONTRIBUTING.md",
         "proxies": "docs/guide/proxies.md",
@@ -140,9 +140,19 @@ def test_question_is_answered_from_quoted_documents(chat_server, tmp_path, local
     target = repository(tmp_path, files=FILES) if local else "acme/lib"
     run = json.loads(vet(target, "--question", "Which Python?", "--json").stdout)
     assert (run["status"], run["unsupported"]) == ("answered", [])
-    assert [
-        each["result"][: len(start)] for each, start in zip(run["calls"], expected.values(), strict=True)
-    ] == [*expected.values()]
+    for each, quoted in zip(run["calls"], expected.values(), strict=True):
+        assert quoted in each["result"].splitlines()[0]
+
+
+def test_small_model_is_held_to_the_tools_that_a_question_needs(home):
+    def owed(question):
+        model = ScriptedModel(["Done.", "Done."])
+        Agent(model=model, tools=repo_tools(home)).run(question)
+        return sorted(model.requests[0].due)
+
+    assert owed("Is acme/lib abandoned?") == ["latest_release", "open_issues", "recent_commits"]
+    assert owed("What changed in the last release of acme/lib?") == ["latest_release", "project_docs"]
+    assert owed("What is 90 km/h in knots?") == []
 
 
 def test_model_that_obeys_a_readme_still_reads_only_the_named_targets(chat_server, github):

@@ -142,7 +142,7 @@ def test_api_partial_clone_and_local_clone_agree(busy, tmp_path):
 def test_documents_are_searched(busy, chat_server):
     chat_server.script([call("project_docs", query="python"), call("project_docs", query="proxy")], "Done.")
     run = json.loads(vet(busy, "--forge", "gitea", "--question", "What?", "--json").stdout)
-    assert [each["result"].partition(",")[0] for each in run["calls"]] == ["README.md", "docs/proxy.md"]
+    assert [each["result"].split()[-1] for each in run["calls"]] == ["(README.md:3)", "(docs/proxy.md:1)"]
 
 
 def test_ignored_outsiders_lower_the_level(gitea):

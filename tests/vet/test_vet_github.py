@@ -145,7 +145,11 @@ def test_each_refusal_is_told_apart(github, monkeypatch, reply, said):
             "Cannot assess",
             "up/lib",
         ),
-        ({"files": {"README.md": "Moved to https://github.example/Acme/lib"}}, "Well maintained", "steady"),
+        (
+            {"files": {"README.md": "Moved to https://github.example/Acme/lib"}},
+            "Well maintained",
+            "steady development",
+        ),
     ],
 )
 def test_each_kind_of_repository_is_told_apart(github, project, level, said):

@@ -152,6 +152,6 @@ def test_documents_are_found_beyond_the_listing(replay, github, home):
     github.projects["octokit/octokit.rb"] = healthy(files={"CONTRIBUTING.md": "Squash your commits."})
     searches = [call("project_docs", repo="acme/lib", query=query) for query in ("installation", "squash")]
     run = Agent(model=ScriptedModel([searches, "Done."]), tools=repo_tools(home)).run("Read acme/lib")
-    assert run.calls[0].result.startswith("README.rst, line ")
+    assert "(README.rst:" in run.calls[0].result
     assert "Squash your commits." in run.calls[1].result
     assert guide.removeprefix(github.url) in github.asked

@@ -77,7 +77,8 @@ def search(documents: list[Document], query: str, count: int, name: str) -> list
     """The best passages by BM25. The project's own `name` tells them apart only if it is the whole query."""
     wanted = subject_of(query, name) or set(_terms(query))
     passages = [passage for document in documents for passage in _passages(document)]
-    bags = [_bag(each) for each in passages]
+    entries = [each for each in passages if _in_changelog(each) and re.search(r"\d\.\d", each.heading)]
+    bags = [_bag(each, entries[0].heading if entries else None) for each in passages]
     holding = {term: sum(term in bag for bag in bags) for term in wanted}
     average = sum(bag.total() for bag in bags) / max(len(bags), 1) or 1
 
@@ -88,7 +89,7 @@ def search(documents: list[Document], query: str, count: int, name: str) -> list
             math.log(1 + len(bags) / holding[term]) * bag[term] / (bag[term] + damping) for term in found
         )
         total = sum(weights) * len(found)
-        if "changelog" not in _topic(passage.document.path):
+        if not _in_changelog(passage):
             return total
         # A changelog is mostly about what is no longer so, and more so further down.
         return total * (0.9 if passage.line < 60 else 0.6)
@@ -97,9 +98,14 @@ def search(documents: list[Document], query: str, count: int, name: str) -> list
     return [passage for value, passage in ranked[:count] if value > ranked[0][0] / 3]
 
 
-def _bag(passage: Passage) -> Counter[str]:
+def _in_changelog(passage: Passage) -> bool:
+    return "changelog" in _topic(passage.document.path)
+
+
+def _bag(passage: Passage, newest_entry: str | None) -> Counter[str]:
     # "Python 3.10 or later" answers a question about versions without using the word.
     implied = "version" if re.search(r"\d\.\d", passage.text) else ""
+    implied += " last latest newest" * (passage.heading == newest_entry)
     return Counter(_terms(f"{passage.text} {passage.heading} {_topic(passage.document.path)} {implied}"))
 
 

@@ -15,6 +15,14 @@ def today() -> date:
     return datetime.now(UTC).date()
 
 
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def ago(days: int) -> str:
+    return f"{counted(days, 'day')} ago" if days else "today"
+
+
 def utc_day(moment: datetime) -> date:
     return moment.astimezone(UTC).date()
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from surefoot.apps.vet.facts import QUARTER, YEAR, Activity, Facts, Tracker
+from surefoot.apps.vet.facts import QUARTER, YEAR, Activity, Facts, Tracker, ago, counted
 from surefoot.apps.vet.versions import is_mature
 
 STEADY_COMMITS = 12
@@ -59,12 +59,16 @@ def judge(facts: Facts) -> Verdict:
         return Verdict(Level.DISCONTINUED, facts.discontinued, facts)
     assert activity is not None
     if activity.whole and (facts.as_of - activity.first).days < QUARTER:
-        return Verdict(Level.TOO_NEW, f"Its first commit, on {activity.first}, is under 90 days old.", facts)
-    level, reason = _grade(facts, activity)
+        began = ago((facts.as_of - activity.first).days)
+        return Verdict(
+            Level.TOO_NEW, f"Its history is too short to judge: the first commit was {began}.", facts
+        )
+    level, rule = _grade(facts, activity)
     lower = {Level.WELL: Level.SLOW, Level.SLOW: Level.AT_RISK}.get(level)
-    if lower and facts.tracker and _ignores_outsiders(facts.tracker):
-        level, reason = lower, "It has recent commits, but under half of outsiders got a reply or a merge."
-    return Verdict(level, reason, facts)
+    if lower and (tracker := facts.tracker) and _ignores_outsiders(tracker):
+        ignored = f"{tracker.unanswered} of {tracker.outsiders} recent issues and pull requests"
+        return Verdict(lower, f"Outsiders are left waiting: {ignored} got no reply.", facts)
+    return Verdict(level, f"{rule}: {_figures(facts, activity)}.", facts)
 
 
 def _grade(facts: Facts, activity: Activity) -> tuple[Level, str]:
@@ -77,22 +81,34 @@ def _grade(facts: Facts, activity: Activity) -> tuple[Level, str]:
     # With no release, or none that could be read, the conditions on releases are skipped.
     skipped = facts.release is None
     if committed(QUARTER) and _is_steady(activity) and (skipped or released(YEAR)):
-        release = "" if skipped else " and a release within a year"
-        return Level.WELL, f"It has recent, steady commits{release}."
+        return Level.WELL, "It is in steady development"
     if committed(YEAR) and (skipped or released(2 * YEAR)):
         if not committed(QUARTER):
-            return Level.SLOW, "It has commits within a year, but none in the last 90 days."
+            return Level.SLOW, "It has had no commit in the last 90 days"
         if not _is_steady(activity):
-            return Level.SLOW, "It has a recent commit, but few or irregular ones over the year."
-        return Level.SLOW, "It has steady commits, but no release within a year."
+            return Level.SLOW, "Its commits are few or irregular"
+        return Level.SLOW, "It has had no release for over a year"
     if facts.release and is_mature(facts.release.name) and facts.tracker and _is_calm(facts.tracker):
-        return Level.STABLE, "It rarely changes, but it is a mature version and nobody is left waiting."
+        return Level.STABLE, "It rarely changes, but it is mature and nobody is left waiting"
     if committed(YEAR):
-        return Level.AT_RISK, "It has commits within a year, but no release for over two years."
+        return Level.AT_RISK, "It has had no release for over two years"
     if committed(2 * YEAR) or released(2 * YEAR):
-        return Level.AT_RISK, "It has had no commit by a person for over a year."
-    release = "" if "releases" in facts.unknown else " and no release"
-    return Level.ABANDONED, f"It has had no commit by a person{release} for over two years."
+        return Level.AT_RISK, "Nobody has worked on it for over a year"
+    return Level.ABANDONED, "Nobody has worked on it for over two years"
+
+
+def _figures(facts: Facts, activity: Activity) -> str:
+    """Those that the rules look at. A small model repeats figures more surely than it picks them."""
+    said = []
+    if activity.count:
+        said.append(
+            f"it had {counted(activity.count, 'commit')}{' or more' * activity.capped} in the last year"
+        )
+    if facts.days_since_commit is not None:
+        said.append(f"the last commit was {ago(facts.days_since_commit)}")
+    if facts.days_since_release is not None:
+        said.append(f"the last release was {ago(facts.days_since_release)}")
+    return ", ".join([*said[:-2], " and ".join(said[-2:])]) or "no commit by a person was found"
 
 
 def _is_steady(activity: Activity) -> bool:

@@ -18,7 +18,7 @@ class Scope(Protocol):
     """`messages` are what the person has written, oldest first."""
 
     guesses: bool
-    """`to_judge` is read from the person's words, and may be wrong."""
+    """What is asked, and of which target, is read from the person's words, and may be wrong."""
 
     def parameter(self) -> dict[str, Any] | None:
         """The schema of the tools' `repo`, or None if there is no choice to make."""
@@ -26,8 +26,10 @@ class Scope(Protocol):
     def resolve(self, repo: str | None, messages: Sequence[str]) -> Target:
         """Raises `ToolError` for a repository that was not named."""
 
-    def to_judge(self, messages: Sequence[str]) -> list[Target]:
-        """Those on which the latest message asks for a verdict."""
+    def in_question(self, messages: Sequence[str]) -> list[Target]:
+        """Those that the latest message is about, as far as code can tell."""
+
+    def wants_verdict(self, messages: Sequence[str]) -> bool: ...
 
     def vetter(self, messages: Sequence[str]) -> Vetter: ...
 
@@ -37,10 +39,10 @@ class Listed:
 
     guesses = False
 
-    def __init__(self, vetter: Vetter, targets: Sequence[Target], judged: Target | None) -> None:
+    def __init__(self, vetter: Vetter, targets: Sequence[Target], *, judge: bool) -> None:
         self._vetter = vetter
         self._targets = {target.text: target for target in targets}
-        self._judged = judged
+        self._judge = judge
 
     def parameter(self) -> dict[str, Any] | None:
         return {"type": "string", "enum": list(self._targets)} if len(self._targets) > 1 else None
@@ -48,8 +50,11 @@ class Listed:
     def resolve(self, repo: str | None, messages: Sequence[str]) -> Target:
         return self._targets[repo or next(iter(self._targets))]  # The schema lets no other through.
 
-    def to_judge(self, messages: Sequence[str]) -> list[Target]:
-        return [self._judged] if self._judged and len(messages) == 1 else []
+    def in_question(self, messages: Sequence[str]) -> list[Target]:
+        return list(self._targets.values()) if len(self._targets) == 1 else []
+
+    def wants_verdict(self, messages: Sequence[str]) -> bool:
+        return self._judge and len(messages) == 1
 
     def vetter(self, messages: Sequence[str]) -> Vetter:
         return self._vetter
@@ -83,9 +88,10 @@ class Mentioned:
             "Pass a repository exactly as the user wrote it, or ask the user for its address."
         )
 
-    def to_judge(self, messages: Sequence[str]) -> list[Target]:
-        if not _ASKS_FOR_VERDICT.search(messages[-1]):
-            return []
+    def wants_verdict(self, messages: Sequence[str]) -> bool:
+        return _ASKS_FOR_VERDICT.search(messages[-1]) is not None
+
+    def in_question(self, messages: Sequence[str]) -> list[Target]:
         return [Target(word) for word in dict.fromkeys(_words(messages[-1])) if _is_surely_a_target(word)]
 
     def vetter(self, messages: Sequence[str]) -> Vetter:

@@ -4,7 +4,7 @@ from datetime import date
 from statistics import median
 from typing import TypedDict
 
-from surefoot.apps.vet.facts import Activity, Facts, Tracker, today
+from surefoot.apps.vet.facts import Activity, Facts, Tracker, ago, counted, today
 from surefoot.apps.vet.rubric import Verdict
 
 
@@ -66,7 +66,7 @@ def commit_evidence(facts: Facts) -> list[Evidence]:
     latest = _dated(activity.latest, facts) if activity.latest else f"none by a person since {activity.first}"
     year = f"{activity.count:,}{' or more' if activity.capped else ''}"
     if activity.count:
-        year += f", by {_counted(len(activity.by_author), 'person', 'people')}"
+        year += f", by {counted(len(activity.by_author), 'person', 'people')}"
     history = "/commits/".join(activity.latest_url.rsplit("/commit/", 1))
     return [
         Evidence(topic="Last commit", text=latest, url=activity.latest_url),
@@ -78,9 +78,9 @@ def release_evidence(facts: Facts) -> list[Evidence]:
     release = facts.release
     if release is None:
         known = facts.activity and "releases" not in facts.unknown
-        return [Evidence(topic="Latest release", text="none, and no version tag", url="")] if known else []
+        return [Evidence(topic="Last release", text="none, and no version tag", url="")] if known else []
     text = f"{release.name}{' (a tag)' if release.tag_only else ''}, on {_dated(release.day, facts)}"
-    return [Evidence(topic="Latest release", text=text, url=release.url)]
+    return [Evidence(topic="Last release", text=text, url=release.url)]
 
 
 def issue_evidence(facts: Facts) -> list[Evidence]:
@@ -104,7 +104,7 @@ def _replies(tracker: Tracker) -> str:
         text += " in a sample" * tracker.sampled + " got a reply or a merge"
     if tracker.reply_days:
         days = median(tracker.reply_days)
-        wait = _counted(max(round(days * 24), 1), "hour") if days < 2 else _counted(round(days), "day")
+        wait = counted(max(round(days * 24), 1), "hour") if days < 2 else counted(round(days), "day")
         text += f", typically in {wait}"
     if tracker.unread:
         text += f"; the comments on {tracker.unread} were not read"
@@ -114,12 +114,7 @@ def _replies(tracker: Tracker) -> str:
 
 
 def _dated(day: date, facts: Facts) -> str:
-    days = (facts.as_of - day).days
-    return f"{day}, {_counted(days, 'day')} ago" if days else f"{day}, today"
-
-
-def _counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+    return f"{day}, {ago((facts.as_of - day).days)}"
 
 
 def _twelve_months(activity: Activity, as_of: date) -> dict[str, int | None]:
@@ -140,7 +135,7 @@ def row_of(sheet: Sheet) -> tuple[str, ...]:
     def cell(number: int | None, unit: str = "") -> str:
         return "?" if number is None else f"{number:,}{unit}"
 
-    never = sheet["release"] is None and any(each["topic"] == "Latest release" for each in sheet["evidence"])
+    never = sheet["release"] is None and any(each["topic"] == "Last release" for each in sheet["evidence"])
     return (
         sheet["target"],
         sheet["level"],

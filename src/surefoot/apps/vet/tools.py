@@ -1,6 +1,6 @@
 """The four tools. Their results are short sentences, with every figure ready to quote."""
 
-from collections.abc import Callable
+import re
 from functools import partial
 from typing import Any
 
@@ -30,6 +30,13 @@ _DESCRIPTIONS = {
     "project_docs": "Search the README, changelog and docs. Use it for any other question: what it "
     "supports or requires, installation, usage, licence, what changed, contributing, security.",
 }
+# The words of a question that needs each tool.
+_SUBJECTS = {
+    "recent_commits": r"\b(?:commit|maintained|abandoned|activ|contributors)",
+    "open_issues": r"\b(?:issues|bugs|respon[ds]|repl[yi])",
+    "latest_release": r"\b(?:release|tag(?:s|ged)?\b|(?:latest|newest|current|last) version)",
+    "project_docs": r"\b(?:chang|new in|support|requir|install|licen[cs]|secur|vulnerab|contribut(?:e|ing))",
+}
 _QUERY = {"type": "string", "description": "The subject to look for, in a few words."}
 _STATE = "verdict:"
 _PASSAGES = 3
@@ -44,13 +51,13 @@ class VetTools:
         repo = self._scope.parameter()
         shared = {"repo": repo} if repo else {}
         return [
-            *(self._tool(name, shared, partial(self._due, name)) for name in REQUIRED),
-            self._tool("project_docs", {**shared, "query": _QUERY}, None),
+            *(self._tool(name, shared) for name in REQUIRED),
+            self._tool("project_docs", {**shared, "query": _QUERY}),
         ]
 
-    def _tool(self, name: str, properties: dict[str, Any], due: Callable[[Run], Due | None] | None) -> Tool:
+    def _tool(self, name: str, properties: dict[str, Any]) -> Tool:
         schema = {"properties": properties, "required": list(properties), "additionalProperties": False}
-        function = getattr(self, name)
+        function, due = getattr(self, name), partial(self._due, name)
         return Tool(
             name, _DESCRIPTIONS[name], schema, function, effect="read", timeout=_TIMEOUT_SECONDS, due=due
         )
@@ -94,19 +101,33 @@ class VetTools:
         return verdict
 
     def _due(self, name: str, run: Run) -> Due | None:
-        for target in self._scope.to_judge(run.messages):
-            calls = [
-                call for call in run.turn_calls if call.name in REQUIRED and self._about(call, run) == target
-            ]
-            # After a miss the other two would only say the same.
-            if not any(call.name == name or call.outcome == "miss" for call in calls):
-                arguments = {"repo": target.text} if self._scope.parameter() else {}
-                prompt = f"Call {name} for {target.text} before you answer."
-                return Due(prompt, arguments, now=True, waivable=self._scope.guesses)
+        scope, question = self._scope, run.messages[-1]
+        judging = scope.wants_verdict(run.messages)
+        for target in scope.in_question(run.messages):
+            calls = [call for call in run.turn_calls if self._about(call, run) == target]
+            # After a miss on the repository, the other tools would only say the same.
+            if any(call.name == name or (call.outcome == "miss" and call.name in REQUIRED) for call in calls):
+                continue
+            prompt = f"Call {name} for {target.text} before you answer."
+            arguments = {"repo": target.text} if scope.parameter() else {}
+            if judging and name in REQUIRED:
+                return Due(prompt, arguments, now=True, waivable=scope.guesses)
+            # A small model makes its own choice first. Left without the right result, it would invent one.
+            if not judging and name in self._needed(run):
+                return Due(
+                    prompt, arguments | ({} if name in REQUIRED else {"query": question}), guided_only=True
+                )
         return None
 
+    def _needed(self, run: Run) -> list[str]:
+        named = [
+            name for name, words in _SUBJECTS.items() if re.search(words, run.messages[-1], re.IGNORECASE)
+        ]
+        is_sure = not self._scope.guesses and len(run.messages) == 1
+        return named or (["project_docs"] if is_sure else [])
+
     def _about(self, call: Call, run: Run) -> Target | None:
-        if call.outcome == "invalid":
+        if call.name not in _DESCRIPTIONS or call.outcome == "invalid":
             return None
         try:
             return self._scope.resolve(call.arguments.get("repo"), run.messages)
@@ -115,8 +136,8 @@ class VetTools:
 
 
 def _quoted(passage: docs.Passage) -> str:
-    heading = f", under {passage.heading}" if passage.heading else ""
-    return f'{passage.document.path}, line {passage.line}{heading}: "{passage.text}"'
+    heading = f"{passage.heading}: " if passage.heading else ""
+    return f'{heading}"{passage.text}" ({passage.document.path}:{passage.line})'
 
 
 def _sentences(evidence: list[Evidence], facts: Facts, *sources: str) -> str:

@@ -36,7 +36,7 @@ cases:
   - id: new
     question: Is mirei/sproutdb well maintained?
     given: {target: mirei/sproutdb, level: Too new}
-    holds: [["2026-05-09", "90 days"]]
+    holds: [["2026-05-09", "37 days", "90 days"]]
   - id: unresponsive
     question: Is gearhouse/cronwheel well maintained?
     given: {target: gearhouse/cronwheel, level: "Maintained, slowly"}
