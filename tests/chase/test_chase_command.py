@@ -117,17 +117,25 @@ def test_a_run_killed_while_sending_goes_on_only_as_the_owner_says(chat_server, 
     assert len(inbox.received) == received
 
 
-@pytest.mark.live
-def test_on_the_embedded_model_one_yes_and_one_no_deliver_one_message(home):
+@pytest.mark.parametrize(
+    "model",
+    [pytest.param("local", marks=pytest.mark.live), pytest.param("openai-chat:test", marks=pytest.mark.slow)],
+)
+def test_at_a_terminal_one_yes_and_one_no_deliver_one_message(home, chat_server, model):
+    chat_server.script(LIST, DRAFT, send(1), ISLAND, send(2), "Done.", LIST, ISLAND, send(1), "Done.")
+
     def run(*answers):
         child = pexpect.spawn(
-            sys.executable, ["-m", "surefoot", *map(str, BASIC)], encoding="utf-8", timeout=600
+            sys.executable,
+            ["-m", "surefoot", *map(str, BASIC), "--model", model],
+            encoding="utf-8",
+            timeout=600,
         )
         offered = []
         for answer in answers:
             child.expect(r"Subject: [^\n]*invoice (\d+)")
             offered.append(child.match[1])
-            child.expect("Enter: no")
+            child.expect(r"Enter:\s+no")
             child.sendline(answer)
         child.expect(pexpect.EOF)
         child.close()

@@ -84,6 +84,14 @@ def test_code_lists_several_invoices_and_keeps_their_currencies_apart(tmp_path, 
     assert "Invoice 1050: EUR 90.50, due 20 September 2026\nTotal: PHP 18,500.00 and EUR 90.50" in draft.body
 
 
+def test_the_subject_that_code_writes_is_not_held_against_the_model(tmp_path, home):
+    rows = "".join(MARIA.replace("1042", str(number)) for number in range(1, 6))
+    [draft] = drafts(
+        attempt(tmp_path, home, "The invoices below are overdue. Could you pay them?", rows=rows)
+    )
+    assert draft.subject == "Friendly reminder: 5 invoices are overdue"
+
+
 def test_one_invoices_balance_cannot_be_given_to_another(tmp_path, home):
     swapped = "Invoice 1042 is for EUR 90.50 and invoice 1050 is for PHP 18,500.00. Please pay."
     assert not drafts(attempt(tmp_path, home, swapped, rows=MARIA + SECOND))

@@ -112,7 +112,7 @@ class _Clerk:
             )
             context.state.update(replace(work, failures=0, left_out=account.left_out or gone).as_state())
             raise ToolError(f"{account.client} is not to be chased: {account.why_not}.{self._next(context)}")
-        subject = one_line(subject)[:200] or wording.subject_for(account)
+        subject = one_line(subject)[:200]
         letter = Letter.parse(body[:MAX_CHARACTERS], account.client)
         complaint = " ".join(problems(subject, letter, account, wording.ending(self._desk.memory.sender))[:6])
         if complaint and work.failures + 1 < MAX_TRIES:
@@ -121,10 +121,7 @@ class _Clerk:
                 f"No draft was saved (try {work.failures + 1}). {complaint} Call draft_email again."
             )
         if complaint:
-            subject, letter = (
-                wording.subject_for(account),
-                Letter.parse(wording.template(account), account.client),
-            )
+            subject, letter = "", Letter.parse(wording.template(account), account.client)
         context.state.update(work.as_state())
         return self._save(context, account, work, subject, letter, complaint)
 
@@ -153,7 +150,7 @@ class _Clerk:
             number=progress.next_number(context.state),
             client=account.client,
             to=account.to,
-            subject=subject,
+            subject=subject or wording.subject_for(account),
             body=letter.complete(account, self._desk.memory.sender),
             facts=progress.facts_of(account.invoices),
             author=author,

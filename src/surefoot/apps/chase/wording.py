@@ -44,7 +44,7 @@ _TONES = (
     _Tone(
         "Payment reminder",
         "polite and direct",
-        "Ask when payment can be expected.",
+        "Ask them to pay soon, or to tell you when they will.",
         "This is a reminder that",
         "Please arrange payment soon, or let me know when I can expect it.",
     ),
@@ -105,8 +105,9 @@ def template(account: Account) -> str:
 
 
 def subject_for(account: Account) -> str:
-    numbers = listed([invoice.id for invoice in account.invoices], 3)
-    what = f"invoices {numbers} are" if len(account.invoices) > 1 else f"invoice {numbers} is"
+    numbers = [invoice.id for invoice in account.invoices]
+    several = f"invoices {listed(numbers)}" if len(numbers) <= 3 else f"{len(numbers)} invoices"
+    what = f"{several} are" if len(numbers) > 1 else f"invoice {numbers[0]} is"
     return f"{_tone(account).subject}: {what} overdue"
 
 
