@@ -111,12 +111,12 @@ def test_dotenv_gives_only_keys_that_the_environment_lacks(chat_server, tmp_path
     monkeypatch.setenv("GITHUB_TOKEN", "mine")
     (tmp_path / ".env").write_text(
         '\ufeffexport OPENAI_API_KEY="abc"\r\nGITHUB_TOKEN=theirs\nANTHROPIC_API_KEY=${PATH}\n'
-        "OLLAMA_HOST=127.0.0.1:1\nSOMETHING=else\nnot a setting\n",
+        "OLLAMA_API_KEY=ab\nOLLAMA_HOST=127.0.0.1:1\nSOMETHING=else\nnot a setting\n",
         encoding="utf-8",
     )
     names = ["OPENAI_API_KEY", "GITHUB_TOKEN", "ANTHROPIC_API_KEY", "OLLAMA_HOST", "SOMETHING"]
-    lengths, said = variable_lengths(chat_server, names)
-    assert lengths == [3, 4, len("${PATH}"), 0, 0]
+    lengths, said = variable_lengths(chat_server, [*names, "OLLAMA_API_KEY"])
+    assert lengths == [3, 4, len("${PATH}"), 0, 0, 2]
     assert "Ignored in .env: OLLAMA_HOST." in said
 
 

@@ -12,7 +12,7 @@ from surefoot.core.errors import InputError
 from surefoot.runtime.store import Store
 
 # A `.env` may belong to a stranger's repository, so only credentials are taken from it.
-_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GITHUB_TOKEN", "GITEA_TOKEN", "HF_TOKEN")
+_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY", "GITHUB_TOKEN", "GITEA_TOKEN", "HF_TOKEN")
 _SETTINGS = (
     "OPENAI_BASE_URL",
     "ANTHROPIC_BASE_URL",
