@@ -149,6 +149,35 @@ def test_a_miss_is_reported_by_code_and_not_turned_into_a_claim(result):
     assert agent(toy, find_boat).run("Is Tern afloat?").answer.startswith("I could not find")
 
 
+@pytest.mark.parametrize(("nearly", "tries"), [(0.3, 2), (0.05, 1)])
+def test_after_a_miss_the_tool_that_was_nearly_chosen_is_tried(nearly, tries):
+    def read_register(name: str) -> str:
+        """Read an entry of the register."""
+        return "Built in Hull."
+
+    tern, entry = ("find_boat", {"name": "Tern"}), ("read_register", {"name": "Tern"})
+    toy = Toy({"Tern": {calls(*tern): 1 - nearly, calls(*entry): nearly}})
+    assert made(agent(toy, find_boat, read_register).run("How old is Tern?")) == [tern, entry][:tries]
+
+
+def test_an_action_that_returns_nothing_is_reported_as_done():
+    def sell_boat(boat_id: str) -> None:
+        """Sell a boat."""
+
+    run = agent(Toy({"K-71": calls(*SELL)}, ["Nothing came back."]), sell_boat).run("Sell K-71.")
+    assert run.answer == "Done: Sell boat (K-71)."
+
+
+def test_the_model_is_given_dates_in_words_and_codes_as_they_are():
+    def find_boat(name: str) -> dict:
+        """Find a boat."""
+        return {"built": "2019-11-21", "hull": "H-2019-11-21", "lot": "2019-40-40"}
+
+    toy = Toy({"Heron": calls(*FIND)}, ["On November 21, 2019."])
+    assert not agent(toy, find_boat).run("When was Heron built?").unsupported
+    assert all(part in toy.prompts[-1] for part in ('"November 21, 2019"', "H-2019-11-21", "2019-40-40"))
+
+
 def test_a_result_that_the_answer_leaves_out_is_added():
     toy = Toy({"K-71": calls(*FIND, *MOOR)}, ["Heron is green."])
     answer = agent(toy, *TOOLS).run("What colour is Heron, and where is K-71?").answer
@@ -171,16 +200,42 @@ def test_nothing_else_is_tried_after_a_denial():
 
 @pytest.mark.parametrize(
     ("doubt", "kind", "called"),
-    [(0.001, "chat", True), (0.02, "lookup", True), (0.02, "chat", False), (0.3, "lookup", False)],
+    [(0.001, "chat", True), (0.1, "lookup", True), (0.02, "chat", False), (0.3, "lookup", False)],
 )
 def test_the_models_doubt_decides_whether_to_call(doubt, kind, called):
     toy = Toy({"Heron": {calls(*FIND): 1 - 2 * doubt, calls(): doubt, "No.": doubt}}, kind=kind)
     assert bool(agent(toy, *TOOLS).run("What boat is Heron?").calls) == called
 
 
-def test_a_doubted_tool_that_shares_no_word_with_the_question_is_not_called():
-    toy = Toy({"Heron": {calls(*FIND): 0.98, calls(): 0.01, "No.": 0.01}})
-    assert not agent(toy, *TOOLS).run("Who sang Heron?").calls
+@pytest.mark.parametrize(("first", "called"), [(0.9, True), (0.4, False)])
+def test_a_tool_that_shares_no_word_with_the_question_must_be_a_clear_first_choice(first, called):
+    rest = (0.98 - first) / 2
+    toy = Toy(
+        {"Heron": {calls(*FIND): first, calls(*MOOR): rest, calls(*SELL): rest, calls(): 0.01, "No.": 0.01}}
+    )
+    assert bool(agent(toy, *TOOLS).run("Who has Heron?").calls) == called
+
+
+def test_a_message_in_the_tools_own_words_needs_no_second_opinion():
+    toy = Toy({"Heron": {calls(*FIND): 0.98, calls(): 0.01, "No.": 0.01}}, kind="chat")
+    assert made(agent(toy, *TOOLS).run("Find the boat Heron."))[0] == FIND
+
+
+@pytest.mark.parametrize("found", [{"id": "S-4"}, {"skipper_id": "S-4"}])
+def test_a_chain_of_three_goes_by_way_of_the_middle_link(found):
+    def find_skipper(name: str) -> object:
+        """Find a skipper by name."""
+        return found
+
+    def list_vessels(skipper_id: str) -> dict:
+        """List what a skipper sails."""
+        return {"boat_id": "K-71"}
+
+    skipper, vessels = ("find_skipper", {"name": "Ann"}), ("list_vessels", {"skipper_id": "S-4"})
+    first = {calls("get_mooring", {"boat_id": "B-123"}): 0.9, calls(*skipper): 0.1}
+    toy = Toy({"Ann": first, "S-4": calls(*vessels), "K-71": calls(*MOOR)}, ["Berth 409."])
+    run = agent(toy, find_skipper, list_vessels, get_mooring).run("Which berth has Ann?")
+    assert made(run) == [skipper, vessels, MOOR]
 
 
 @pytest.mark.parametrize(

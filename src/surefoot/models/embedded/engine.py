@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _GREEDY = {"temperature": 0, "cache_prompt": True}
 _ODDS_SHOWN = 40
+_RUNAWAY = "0" * 24  # A small model that invents a number can go on with zeros until its cap.
 # JSON as models write it. Free white space would let one pad a value for ever.
 _JSON_STYLE = {"item_separator": ", ", "key_separator": ": ", "whitespace_flexible": False, "lenient": True}
 
@@ -80,6 +81,7 @@ class LlamaEngine:
         on_text: Callable[[str], None] | None,
     ) -> Written:
         prompt, warming = await self._prepare(turns, opening)
+        settings = settings if _RUNAWAY in prompt else settings | {"stop": [_RUNAWAY]}
         pieces = []
         async with self._open(
             "/completion", {"prompt": prompt, "stream": True, **_GREEDY, **settings}
@@ -92,7 +94,7 @@ class LlamaEngine:
                 if on_text and chunk["content"]:
                     on_text(chunk["content"])
                 if chunk["stop"]:
-                    return Written("".join(pieces), warming + _usage(chunk), chunk["stop_type"] == "limit")
+                    return Written("".join(pieces), warming + _usage(chunk), chunk["stop_type"] != "eos")
         raise ModelError("The embedded model stopped in the middle of a reply. Try again.", "outage")
 
     async def _prepare(self, turns: Sequence[Turn], opening: str) -> tuple[str, Usage]:

@@ -69,7 +69,7 @@ def report(scene: Scene) -> str | None:
     if not actions or (actions != results and inquires(scene.now.question)):
         return None
     if all(result.outcome == "ok" and _SENTENCE.fullmatch(result.text) for result in actions):
-        return None if any(map(is_empty, actions)) else "\n".join(map(cause_of, actions))
+        return "\n".join(f"Done: {heading(done)}." if is_empty(done) else cause_of(done) for done in actions)
     if all(map(scene.came_to_nothing, actions)):
         return "\n".join(_failure(result, scene) for result in actions)
     return None

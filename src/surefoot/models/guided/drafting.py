@@ -22,6 +22,7 @@ class Drafter:
 
     Attributes:
         held_back: The tools that the model wanted, each with the argument that it lacked.
+        runner_up: The tool that the model nearly chose, where its odds can be read.
     """
 
     tagged = False
@@ -29,6 +30,7 @@ class Drafter:
     def __init__(self, pen: Pen, scene: Scene, prompts: Prompts, checked: bool) -> None:
         self.pen, self.scene, self.prompts, self.checked = pen, scene, prompts, checked
         self.held_back: dict[str, str] = {}
+        self.runner_up = ""
 
     async def first_calls(self) -> list[ToolCall]:
         """The calls that a new message needs, if any."""

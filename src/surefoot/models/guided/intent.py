@@ -63,11 +63,17 @@ def is_named(tool: ToolSpec, message: str) -> bool:
     return any(stem(clause.partition(" ")[0]) in _own_verbs(tool) for clause, _ in _clauses(message))
 
 
+def shared_words(tool: ToolSpec, message: str) -> int:
+    """How many of a message's words a tool uses too."""
+    return overlap(
+        stems(message), stems(" ".join([tool.name, tool.description, *properties(tool.parameters)]))
+    )
+
+
 def is_beside_the_point(tool: ToolSpec, message: str) -> bool:
     """Whether an English message shares no word with a tool, and is not about the person's own affairs."""
     used = set(words(message))
-    about = stems(" ".join([tool.name, tool.description, *properties(tool.parameters)]))
-    return bool(used & FILLER) and not used & _OWN and not overlap(stems(message), about)
+    return bool(used & FILLER) and not used & _OWN and not shared_words(tool, message)
 
 
 def inquires(message: str) -> bool:

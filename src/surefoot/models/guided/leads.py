@@ -21,10 +21,12 @@ class Leads:
     Attributes:
         firm: Tools to try before an answer is drafted.
         faint: Tools to try only if the draft shows that something is missing.
+        held_back: The calls that still wait for an argument, as in `Exchange`.
     """
 
     firm: list[ToolSpec] = field(default_factory=list)
     faint: list[ToolSpec] = field(default_factory=list)
+    held_back: dict[str, str] = field(default_factory=dict)
 
 
 def find_leads(scene: Scene, tools: list[ToolSpec]) -> Leads:
@@ -60,11 +62,21 @@ def _next_steps(scene: Scene, tools: list[ToolSpec]) -> Leads:
             leads.firm.append(tool)
         elif is_fed or is_spoken_of:
             leads.faint.append(tool)
+    # A result may lead to what a held-back call lacks only by way of another lookup.
+    waiting = [tool for tool in leads.firm if tool.name in now.held_back]
+    if waiting and not any(offered(tool, scene) for tool in waiting):
+        between = [tool for tool in tools if only_reads(tool) and _is_next_link(tool, scene)]
+        if between:
+            return Leads(between, leads.faint, now.held_back)
     return leads
 
 
+def _is_next_link(tool: ToolSpec, scene: Scene) -> bool:
+    return tool.name not in scene.now.tried and any(map(names_a_key, offered(tool, scene)))
+
+
 def _second_tries(scene: Scene, tools: list[ToolSpec]) -> list[ToolSpec]:
-    """A first miss may come of a bent phrase, or of giving one tool what another takes."""
+    """A first miss may come of a bent phrase, of a close choice, or of giving one tool what another takes."""
     now = scene.now
     missed = now.latest[0]
     is_first = len(now.results) == len(now.latest)
@@ -79,6 +91,8 @@ def _second_tries(scene: Scene, tools: list[ToolSpec]) -> list[ToolSpec]:
     bent = any(value.casefold() not in scene.given.casefold() for value in texts.values())
     again = [scene.tools[missed.call.name]] if bent and is_first and not scene.acted(missed) else []
     others = [tool for name in texts for tool in suppliers(name, tools, scene) if tool.name not in now.tried]
+    if now.runner_up not in now.tried and not scene.acted(missed):
+        others += [tool for tool in tools if tool.name == now.runner_up and only_reads(tool)]
     return [tool for tool in tools if tool in again or tool in others]
 
 

@@ -8,7 +8,8 @@ _EMPTY = re.compile(
     r"""\s*(null|None|\[\]|\{\}|""|Done; nothing was returned\.|\{"\w+": (\[\]|null)\})?\s*"""
 )
 _ABSENT = (
-    r"no such|not found|not exist|nothing (found|match\w*)"
+    r"no such|not found|not exist|not in (the|our) (database|directory|index|records|system)"
+    r"|nothing (found|match\w*)"
     r"|no \w+( \w+)? (with|named|called|match\w*|found|for|from)"
 )
 _READS_AS_MISS = re.compile(

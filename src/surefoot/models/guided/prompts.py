@@ -6,7 +6,7 @@ from datetime import date
 
 from surefoot.core.messages import Due, ToolSpec
 from surefoot.models.guided.engine import Turn
-from surefoot.models.guided.recap import clip, recap, size
+from surefoot.models.guided.recap import clip, recap, size, spell_dates
 from surefoot.models.guided.scene import Exchange, Scene
 from surefoot.models.guided.schemas import describe
 from surefoot.models.guided.words import stems
@@ -86,6 +86,7 @@ class Prompts:
         past = self._earlier(room // 3)
         results = scene.standing or [result for exchange in past for result in exchange.results]
         known = recap(results, room - sum(map(_exchange_size, past)), room)
+        known = known if scene.request.output else spell_dates(known)
         turns = [Turn("system", system)]
         for old in past:
             turns += [Turn("user", old.question), Turn("assistant", old.answer or "(no answer)")]

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 
 from surefoot.core.messages import Result
 from surefoot.models.guided.outcomes import cause_of, has_failed
 from surefoot.models.guided.tracing import names_a_key
 from surefoot.models.guided.words import words
 
+_DAY = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d(?![\w/-]|\.\w)")
 _SHORTEST_LINE = 160
 _LONGEST_ARGUMENT = 100
 
@@ -33,6 +35,19 @@ def recap(results: Sequence[Result], room: int, longest: int) -> str:
             break
         room -= length
     return "\n".join(clip(line, max(longest, _SHORTEST_LINE)) for line in lines)
+
+
+def spell_dates(text: str) -> str:
+    """A small model that turns 2026-11-21 into words often takes the wrong month."""
+
+    def spell(found: re.Match[str]) -> str:
+        try:
+            day = date.fromisoformat(found[0])
+        except ValueError:
+            return found[0]
+        return f"{day:%B} {day.day}, {day.year}"
+
+    return _DAY.sub(spell, text)
 
 
 def heading(result: Result, others: Sequence[Result] = ()) -> str:

@@ -10,7 +10,7 @@ from surefoot.models.guided.outcomes import has_failed, is_empty
 from surefoot.models.guided.tracing import Source
 
 ORIGIN = "guided"
-"""Marks our note on a turn: which calls were held back."""
+"""Marks our note on a turn: which calls were held back, and the runner-up."""
 
 _ABOUT_THE_ANSWER = ("empty", "grounding", "check", "output")
 
@@ -22,12 +22,14 @@ class Exchange:
     Attributes:
         latest: The results of the last step that made calls.
         held_back: The tools that the model wanted at that step, each with the argument that it lacked.
+        runner_up: The tool that the model nearly chose at that step, if any.
     """
 
     question: str
     results: list[Result] = field(default_factory=list)
     latest: list[Result] = field(default_factory=list)
     held_back: dict[str, str] = field(default_factory=dict)
+    runner_up: str = ""
     complaints: list[User] = field(default_factory=list)
     answer: str = ""
 
@@ -42,9 +44,9 @@ class Exchange:
             self.results.append(message)
             self.latest.append(message)
         elif message.calls:
-            note = message.opaque
+            note = message.opaque.data if message.opaque and message.opaque.origin == ORIGIN else {}
             self.latest, self.answer = [], ""
-            self.held_back = note.data if note and note.origin == ORIGIN else {}
+            self.held_back, self.runner_up = note.get("held_back", {}), note.get("runner_up", "")
         else:
             self.answer = message.text
 

@@ -73,6 +73,12 @@ def arguments_schema(tool: ToolSpec, settled: Collection[str] = ()) -> Schema:
     return schema
 
 
+def only_required(schema: Schema) -> Schema:
+    """An object's schema without its optional parameters."""
+    kept = {name: part for name, part in properties(schema).items() if name in required(schema)}
+    return schema | {"properties": kept} if properties(schema) else schema
+
+
 def _flatten(schema: Schema, root: Schema) -> Schema:
     """Merge in what `$ref` and `allOf` point to."""
     merged = dict(schema)

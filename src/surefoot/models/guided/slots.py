@@ -16,6 +16,7 @@ _FIELD = re.compile(r"""(?<!\w)(\w{1,40})["']?\s?[:=]\s?["']?([^\s"',;{}()\[\]][
 _CODE = re.compile(
     r"(?<![\w-])[A-Za-z]{1,8}[-_]?\d[\w-]{0,40}|(?<=#)\d{1,18}|(?<![\w.+-])[\w.+-]{1,64}@[\w.-]{1,64}\w"
 )
+_BARE = re.compile(r"[^\s{}\[\]]{1,40}( [A-Z]\S{0,30}){0,3}")
 _MOST_VALUES = 40
 _LONGEST_PHRASE = 4
 
@@ -30,7 +31,7 @@ def offered(tool: ToolSpec, scene: Scene) -> dict[str, list[str]]:
         fields = [
             (key, value)
             for result in results
-            for key, value in _fields(result, name)
+            for key, value in _fields(result, name, scene)
             if not asked.quotes(value)
             and squeeze(value) not in used | set(map(squeeze, result.call.object.values()))
         ]
@@ -42,7 +43,7 @@ def offered(tool: ToolSpec, scene: Scene) -> dict[str, list[str]]:
     return found
 
 
-def _fields(result: Result, name: str) -> Iterator[tuple[str, str]]:
+def _fields(result: Result, name: str, scene: Scene) -> Iterator[tuple[str, str]]:
     """The named values of a result that are of the parameter's sort. A code in prose has no name."""
     is_json = result.text.startswith(("{", '[{"'))
     for key, value in _FIELD.findall(result.text):
@@ -51,9 +52,22 @@ def _fields(result: Result, name: str) -> Iterator[tuple[str, str]]:
             if names_a_key(name)
             else _is_alike(key, name)
         ):
-            yield key, value.strip().rstrip(".")
+            yield _own_key(result, name, scene) if key == "id" else key, value.strip().rstrip(".")
+    if _BARE.fullmatch(result.text) and _is_about(result, name):
+        yield name, result.text.strip('"')
     if not is_json and (names_a_key(name) or stems(name) & stems(result.text) or "number" in words(name)):
         yield from (("", code) for code in _CODE.findall(result.text))
+
+
+def _is_about(result: Result, name: str) -> bool:
+    """Whether a tool is named for what a parameter takes, as `find_owner` is for `owner_id`."""
+    return bool((stems(name) - stems("id name number")) & stems(result.call.name))
+
+
+def _own_key(result: Result, name: str, scene: Scene) -> str:
+    """What a bare `id` stands for. That of `find_boat` is a `boat_id`, if any tool takes one."""
+    taken = (other for tool in scene.tools.values() for other in required(tool.parameters))
+    return next((key for key in (name, *taken) if names_a_key(key) and _is_about(result, key)), "id")
 
 
 def _is_alike(key: str, name: str) -> bool:

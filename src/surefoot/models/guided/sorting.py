@@ -23,7 +23,17 @@ _EXAMPLES = {
     "Tell me the price of a day pass.": "lookup",
     "Check if Mia is free, and if so invite her.": "action",
     'What does the word "escrow" mean?': "chat",
+    "Is it windy at the harbour?": "lookup",
+    "What is NATO short for?": "chat",
+    "Stick bleach on the cleaning rota.": "action",
+    "hey, you awake?": "chat",
+    "Anything about tents in the store?": "lookup",
+    "Reword this: send it now or else.": "chat",
+    "What did Sam Okafor score in the quiz?": "lookup",
+    "In what year did the Berlin Wall fall?": "chat",
     "Yes, go ahead.": "action",
+    "fine, see you": "chat",
+    "What is planned for Friday?": "lookup",
 }
 _LONGEST_MESSAGE = 600
 

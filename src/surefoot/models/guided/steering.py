@@ -13,24 +13,22 @@ from surefoot.core.errors import ModelError
 from surefoot.core.messages import ToolCall, ToolSpec
 from surefoot.models.guided.drafting import MOST_CALLS, Drafter
 from surefoot.models.guided.engine import Turn
-from surefoot.models.guided.intent import is_beside_the_point
 from surefoot.models.guided.leads import suppliers
+from surefoot.models.guided.need import GRAVE_DOUBT, needs_tool
 from surefoot.models.guided.pen import read_object
 from surefoot.models.guided.prompts import OPEN
-from surefoot.models.guided.schemas import Schema
+from surefoot.models.guided.schemas import Schema, only_required
 from surefoot.models.guided.slots import overlooked
-from surefoot.models.guided.sorting import sort_message
 from surefoot.models.guided.tracing import Source, Traced
 
-# The model's doubt that any tool fits. Up to the first level it is ignored, and past the last it is believed.
-_SOME_DOUBT, _MUCH_DOUBT, _GRAVE_DOUBT = 0.004, 0.018, 0.04
 _TRUSTED = 0.007  # Up to this doubt, a value that nothing gave is taken for an inference.
 _PLAUSIBLE = 0.003  # The odds that make a tool worth a look.
-_CHAT, _LOOKUP = 0.15, 0.6  # The odds at which a message counts as of that kind.
+_NEARLY = 0.15  # The odds that make a tool worth a try once the first choice has missed.
 _ANOTHER_CALL = 0.1
 _TRIES = 2
 _LAST, _MORE = "}]", "},"
 _START = OPEN + "["
+_Ranking = list[tuple[ToolSpec, float]]
 
 
 @dataclass(frozen=True)
@@ -51,17 +49,21 @@ class SteeredDrafter(Drafter):
 
     async def first_calls(self) -> list[ToolCall]:
         doubt = await self._doubt()
-        if await self._needs_no_tool(doubt):
+        if doubt > GRAVE_DOUBT:
             return []
+        ranked = await self._rank(_START, self.prompts.tools)
+        if not await needs_tool(self.pen, self.scene.now.question, doubt, *ranked[0]):
+            return []
+        self.runner_up = next((tool.name for tool, chance in ranked[1:] if chance > _NEARLY), "")
         try:
-            return await self._draft_step(self.prompts.tools, trusting=doubt <= _TRUSTED)
+            return await self._draft_step(ranked, trusting=doubt <= _TRUSTED)
         except ModelError as error:
             if error.fault == "garbled" and doubt > _TRUSTED:
                 return []  # With nothing to go on, the model invents arguments without end.
             raise
 
     async def next_calls(self, tools: list[ToolSpec]) -> list[ToolCall]:
-        return await self._draft_step(tools, trusting=False)
+        return await self._draft_step(await self._rank(_START, tools), trusting=False)
 
     async def fill(self, turns: list[Turn], name: str, schema: Schema) -> dict[str, Any]:
         reply = await self.pen.extend(turns, _opening(_START, name), schema, [_LAST, _MORE])
@@ -75,18 +77,8 @@ class SteeredDrafter(Drafter):
         empty = (await self.pen.weigh(self._turns, OPEN, ["[]", "[{"]))["[]"]
         return 1.0 if empty > 0.5 else math.sqrt(max(1 - opens, 0) * empty)
 
-    async def _needs_no_tool(self, doubt: float) -> bool:
-        if not _SOME_DOUBT < doubt <= _GRAVE_DOUBT:
-            return doubt > _GRAVE_DOUBT
-        if doubt > _TRUSTED:
-            likeliest, _ = (await self._rank(_START, self.prompts.tools))[0]
-            if is_beside_the_point(likeliest, self.scene.now.question):
-                return True
-        kinds = await sort_message(self.pen, self.scene.now.question)
-        return kinds["chat"] > _CHAT or (doubt > _MUCH_DOUBT and kinds["lookup"] < _LOOKUP)
-
-    async def _draft_step(self, tools: list[ToolSpec], *, trusting: bool) -> list[ToolCall]:
-        draft = await self._lead_call(tools, trusting)
+    async def _draft_step(self, ranked: _Ranking, *, trusting: bool) -> list[ToolCall]:
+        draft = await self._lead_call(ranked, trusting)
         if not draft:
             return []
         calls, latest = [draft.traced.call], self.scene.now.latest
@@ -95,7 +87,7 @@ class SteeredDrafter(Drafter):
             return calls
         while len(calls) < MOST_CALLS and (chance := await self._chance_of_more(draft)) > _ANOTHER_CALL:
             pushed, text = chance < 0.5, f"{draft.text}{_MORE} "
-            tool, _ = (await self._rank(text, tools))[0]
+            tool, _ = (await self._rank(text, [tool for tool, _ in ranked]))[0]
             if self._is_unasked(tool.name) or (is_detour and tool.name != calls[0].name):
                 break
             draft = await self._draft(text, tool)
@@ -108,9 +100,8 @@ class SteeredDrafter(Drafter):
             calls.append(traced.call)
         return calls
 
-    async def _lead_call(self, tools: list[ToolSpec], trusting: bool) -> _Draft | None:
+    async def _lead_call(self, ranked: _Ranking, trusting: bool) -> _Draft | None:
         """The likeliest call that passes the checks, or else a lookup of the argument that it lacks."""
-        ranked = await self._rank(_START, tools)
         allowed = [(tool, chance) for tool, chance in ranked if not self._is_unasked(tool.name)]
         for tool, chance in allowed[:_TRIES]:
             if tool is not ranked[0][0] and chance < _PLAUSIBLE and not self.scene.now.results:
@@ -139,7 +130,7 @@ class SteeredDrafter(Drafter):
                     return draft
         return None
 
-    async def _rank(self, text: str, tools: list[ToolSpec]) -> list[tuple[ToolSpec, float]]:
+    async def _rank(self, text: str, tools: list[ToolSpec]) -> _Ranking:
         if len(tools) == 1:
             return [(tools[0], 1.0)]
         names = [json.dumps(tool.name, ensure_ascii=False)[1:] for tool in tools]
@@ -150,10 +141,13 @@ class SteeredDrafter(Drafter):
         opening = _opening(text, tool.name)
         schema = self._schema(tool)
         reply = await self.pen.extend(self._turns, opening, schema, [_LAST, _MORE])
+        if reply.cut and (bare := only_required(schema)) != schema:
+            reply = await self.pen.extend(self._turns, opening, bare, [_LAST, _MORE])
         arguments, ending = read_object(reply)
         if self.checked and (
             names := overlooked(ToolCall(tool.name, arguments), tool, self.scene.now.question)
         ):
+            schema = self._schema(tool)
             schema["required"] += names
             reply = await self.pen.extend(self._turns, opening, schema, [_LAST, _MORE])
             arguments, ending = read_object(reply)

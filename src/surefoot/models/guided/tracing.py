@@ -51,6 +51,7 @@ class Source:
 
     def __init__(self, text: str) -> None:
         self._words = set(words(text))
+        self._spaced = f" {' '.join(words(text))} "
         self._squeezed = squeeze(text)
         self._stems = stems(text)
         self._figures = Evidence([text])
@@ -60,8 +61,10 @@ class Source:
         """Whether the value stands in the text, give or take case and punctuation."""
         if isinstance(value, list):
             return bool(value) and all(map(self.quotes, value))
-        bare = squeeze(int(value) if isinstance(value, float) and value.is_integer() else value)
-        return bare in self._words if len(bare) < 3 else bare in self._squeezed
+        parts = words(str(int(value) if isinstance(value, float) and value.is_integer() else value))
+        if len(bare := "".join(parts)) >= 3:
+            return bare in self._squeezed
+        return bare in self._words or (len(parts) > 1 and f" {' '.join(parts)} " in self._spaced)
 
     def suggests(self, value: Any, name: str) -> bool:
         """Whether the text gives any ground for the value."""

@@ -94,6 +94,7 @@ class _Turn:
         if retries := _retries(scene):
             return retries, []
         leads = find_leads(scene, drafter.prompts.tools)
+        drafter.held_back |= leads.held_back
         return (await drafter.next_calls(leads.firm) if leads.firm else []), leads.faint
 
     async def _answer(self, say: Callable[[str], None]) -> Reply:
@@ -136,8 +137,9 @@ class _Turn:
         self._emit(TextDelta(text=text))
 
     def _calling(self, calls: list[ToolCall]) -> Reply:
-        note = Opaque(ORIGIN, self._drafter.held_back) if self._drafter.held_back else None
-        return Reply(calls=tuple(calls), stop_reason="tool_calls", opaque=note)
+        note = {"held_back": self._drafter.held_back, "runner_up": self._drafter.runner_up}
+        opaque = Opaque(ORIGIN, note) if any(note.values()) else None
+        return Reply(calls=tuple(calls), stop_reason="tool_calls", opaque=opaque)
 
 
 def _retries(scene: Scene) -> list[ToolCall]:
