@@ -104,7 +104,8 @@ def attempt(case, model, home):
     run = agent.run(case["question"])
     agent.close()
     if run.status == "failed":  # Or an outage would pass as a model that rightly declined.
-        raise click.ClickException(f"{case['id']}: {run.reason}")
+        click.echo(f"{case['id']}: {run.reason}", err=True)
+        return {"id": case["id"], "passed": False, "calls": [], "seconds": run.seconds}
     calls = [{"name": call.name, "arguments": call.arguments} for call in run.pending]
     return {"id": case["id"], "passed": passes(case, calls), "calls": calls, "seconds": run.seconds}
 
