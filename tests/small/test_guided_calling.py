@@ -178,6 +178,29 @@ def test_the_model_is_given_dates_in_words_and_codes_as_they_are():
     assert all(part in toy.prompts[-1] for part in ('"November 21, 2019"', "H-2019-11-21", "2019-40-40"))
 
 
+def test_a_call_that_only_adds_an_option_takes_the_place_of_its_first_draft():
+    fuller = "get_mooring", {"boat_id": "K-71", "season": 2024}
+    assert made(agent(Toy({"K-71": calls(*MOOR, *fuller)}), get_mooring).run("K-71 in 2024?")) == [fuller]
+
+
+@pytest.mark.parametrize(("seconds", "made_calls"), [(300, 1), (420, 0)])
+def test_a_span_of_time_may_be_given_in_a_smaller_unit(seconds, made_calls):
+    def set_timer(seconds: int) -> str:
+        """Set a timer."""
+        return "It is running."
+
+    toy = Toy({"timer": calls("set_timer", {"seconds": seconds})})
+    assert len(agent(toy, set_timer).run("Set a timer for 5 minutes.").calls) == made_calls
+
+
+def test_a_guess_gives_way_to_a_close_second_choice_that_needs_none():
+    def get_value(name: str, age: int) -> int:
+        """Get the value of a hull."""
+
+    toy = Toy({"Heron": {calls("get_value", {"name": "Heron", "age": 9}): 0.7, calls(*FIND): 0.3}})
+    assert made(agent(toy, get_value, find_boat).run("Is Heron for sale?")) == [FIND]
+
+
 def test_a_result_that_the_answer_leaves_out_is_added():
     toy = Toy({"K-71": calls(*FIND, *MOOR)}, ["Heron is green."])
     answer = agent(toy, *TOOLS).run("What colour is Heron, and where is K-71?").answer

@@ -5,7 +5,7 @@ import re
 from surefoot.core.messages import Result
 from surefoot.models.guided.intent import inquires
 from surefoot.models.guided.outcomes import cause_of, is_breakdown, is_empty
-from surefoot.models.guided.recap import heading
+from surefoot.models.guided.recap import heading, spell_dates
 from surefoot.models.guided.scene import Scene
 from surefoot.models.guided.tracing import names_a_key
 from surefoot.models.guided.words import stems, words
@@ -23,7 +23,7 @@ def falls_short(draft: str, scene: Scene) -> bool:
     """Whether a draft makes something up, admits that it does not know, or offers only an identifier."""
     if unsupported_figures(draft, [scene.given, scene.request.today]) or _AT_A_LOSS.search(draft):
         return True
-    known = stems(scene.given)
+    known = stems(scene.given) | stems(spell_dates(scene.given))
     if stems(" ".join(_NAME.findall(draft))) - known or len(_terms(draft) - known) >= _STRANGE_WORDS:
         return True
     keys = (f"{key} {value}" for key, value in _FIELD.findall(scene.given) if names_a_key(key))

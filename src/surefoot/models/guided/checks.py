@@ -28,6 +28,16 @@ def is_repeat(call: ToolCall, drafted: Sequence[ToolCall], scene: Scene) -> bool
     return changes_things(tool) and not asked_again
 
 
+def merged(drafted: Sequence[ToolCall], call: ToolCall) -> list[ToolCall]:
+    """The calls with one more. A call that only adds options to another is a second draft of it."""
+    for place, other in enumerate(drafted):
+        fewer, more = sorted([other, call], key=lambda one: len(one.object))
+        shared = {name: value for name, value in more.object.items() if name in fewer.object}
+        if fewer.object and _same(fewer, ToolCall(more.name, shared)):
+            return [*drafted[:place], more, *drafted[place + 1 :]]
+    return [*drafted, call]
+
+
 def _same(call: ToolCall, other: ToolCall) -> bool:
     def bare(one: ToolCall) -> dict[str, object]:
         return {

@@ -11,8 +11,10 @@ from typing import Any
 
 from surefoot.core.errors import ModelError
 from surefoot.core.messages import ToolCall, ToolSpec
+from surefoot.models.guided.checks import merged
 from surefoot.models.guided.drafting import MOST_CALLS, Drafter
 from surefoot.models.guided.engine import Turn
+from surefoot.models.guided.intent import changes_things
 from surefoot.models.guided.leads import suppliers
 from surefoot.models.guided.need import GRAVE_DOUBT, needs_tool
 from surefoot.models.guided.pen import read_object
@@ -23,7 +25,7 @@ from surefoot.models.guided.tracing import Source, Traced
 
 _TRUSTED = 0.007  # Up to this doubt, a value that nothing gave is taken for an inference.
 _PLAUSIBLE = 0.003  # The odds that make a tool worth a look.
-_NEARLY = 0.15  # The odds that make a tool worth a try once the first choice has missed.
+_NEARLY = 0.15  # The odds that make a tool worth a try if the first choice misses or has to guess.
 _ANOTHER_CALL = 0.1
 _TRIES = 2
 _LAST, _MORE = "}]", "},"
@@ -85,7 +87,9 @@ class SteeredDrafter(Drafter):
         is_detour = bool(self.held_back) or self.scene.just_missed
         if is_detour and len(latest) == 1:
             return calls
-        while len(calls) < MOST_CALLS and (chance := await self._chance_of_more(draft)) > _ANOTHER_CALL:
+        for _ in range(MOST_CALLS - 1):
+            if (chance := await self._chance_of_more(draft)) <= _ANOTHER_CALL:
+                break
             pushed, text = chance < 0.5, f"{draft.text}{_MORE} "
             tool, _ = (await self._rank(text, [tool for tool, _ in ranked]))[0]
             if self._is_unasked(tool.name) or (is_detour and tool.name != calls[0].name):
@@ -97,7 +101,7 @@ class SteeredDrafter(Drafter):
             if traced.invented or (traced.lacking and (tool.name != calls[0].name or not trusting)):
                 self.held_back.setdefault(tool.name, traced.lacking)
                 break
-            calls.append(traced.call)
+            calls = merged(calls, traced.call) if self.checked else [*calls, traced.call]
         return calls
 
     async def _lead_call(self, ranked: _Ranking, trusting: bool) -> _Draft | None:
@@ -116,7 +120,18 @@ class SteeredDrafter(Drafter):
             if lookup or (traced.invented and trusting):
                 self.held_back[tool.name] = traced.lacking
                 return lookup
+            if traced.guessed and (better := await self._founded(allowed[1:_TRIES], tool)):
+                return better
             return None if traced.invented or (traced.guessed and not trusting) else draft
+        return None
+
+    async def _founded(self, others: _Ranking, guessing: ToolSpec) -> _Draft | None:
+        """A call to a tool that was nearly chosen, and that needs no guess."""
+        for tool, chance in others:
+            if tool is not guessing and chance > _NEARLY and not changes_things(tool):
+                draft = await self._draft(_START, tool)
+                if not draft.traced.lacking and not self._is_repeat(draft.traced.call, []):
+                    return draft
         return None
 
     async def _look_up(self, wanted: Traced, plausible: set[str]) -> _Draft | None:

@@ -36,6 +36,12 @@ _COUNTS = {
     365: "daily year",
 }
 
+# How many of a smaller unit make each of these: "5 minutes" may be given as 300.
+_SPANS = {"minute": (60,), "hour": (60, 3600), "day": (24,), "week": (7,), "year": (12,)}
+_SPAN = re.compile(
+    rf"(?<![\d.])(\d{{1,6}}(?:\.\d{{1,3}})?)[ -]?({'|'.join(_SPANS)})", re.IGNORECASE | re.ASCII
+)
+
 
 def squeeze(value: Any) -> str:
     return "".join(words(str(value)))
@@ -56,6 +62,7 @@ class Source:
         self._stems = stems(text)
         self._figures = Evidence([text])
         self._digits = {_significant(number) for number in _NUMBER.findall(text)}
+        self._spans = {float(n) * size for n, unit in _SPAN.findall(text) for size in _SPANS[unit.lower()]}
 
     def quotes(self, value: Any) -> bool:
         """Whether the value stands in the text, give or take case and punctuation."""
@@ -76,6 +83,7 @@ class Source:
             )
             return (
                 bool(spelled)
+                or value in self._spans
                 or _significant(repr(value)) in self._digits
                 or not self._figures.missing(str(value))
             )
