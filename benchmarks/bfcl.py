@@ -4,7 +4,7 @@
 
 Every tool needs approval, so the run stops at its first calls, and `run.pending` is scored by the
 leaderboard's rule. Each line of CASES has `id`, `category`, `question`, `tools` (JSON Schema) and `accepted`.
-Cases that are already in --out are not run again.
+Cases that are already in --out are not run again. A run that ends in an error fails its case, and is not kept.
 """
 
 import json
@@ -104,8 +104,7 @@ def attempt(case, model, home):
     run = agent.run(case["question"])
     agent.close()
     if run.status == "failed":  # Or an outage would pass as a model that rightly declined.
-        click.echo(f"{case['id']}: {run.reason}", err=True)
-        return {"id": case["id"], "passed": False, "calls": [], "seconds": run.seconds}
+        return {"id": case["id"], "passed": False, "calls": [], "seconds": run.seconds, "error": run.reason}
     calls = [{"name": call.name, "arguments": call.arguments} for call in run.pending]
     return {"id": case["id"], "passed": passes(case, calls), "calls": calls, "seconds": run.seconds}
 
@@ -131,6 +130,9 @@ def main(data, out, model, options, categories, every, start):
     with tempfile.TemporaryDirectory() as home, out.open("a", encoding="utf-8") as file:
         for case in (case for case in cases if case["id"] not in results):
             result = results[case["id"]] = attempt(case, Model(model, options=options or None), home)
+            if "error" in result:
+                click.echo(f"{case['id']} FAILED {result['error']}", err=True)
+                continue
             print(json.dumps(result), file=file, flush=True)
             verdict = "ok" if result["passed"] else f"FAILED {result['calls']}, not {case['accepted']}"
             click.echo(f"{case['id']} {result['seconds']:.1f}s {verdict}", err=True)
@@ -138,6 +140,10 @@ def main(data, out, model, options, categories, every, start):
         chosen = [results[case["id"]] for case in cases if category in ("all", case["category"])]
         passed, seconds = sum(r["passed"] for r in chosen), sum(r["seconds"] for r in chosen)
         click.echo(f"{category:<15} {rate(passed, len(chosen)):<26} {seconds / len(chosen):.1f} s a case")
+    if errors := sum("error" in result for result in results.values()):
+        raise click.ClickException(
+            f"Runs that ended in an error: {errors}. The same command tries them again."
+        )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Guided calling, on a toy model that makes the mistakes of a small one."""
 
+from dataclasses import replace
+
 import pytest
 from pydantic import BaseModel
 from toy_engine import PlainToy, Toy, agent, calls
@@ -199,6 +201,16 @@ def test_a_guess_gives_way_to_a_close_second_choice_that_needs_none():
 
     toy = Toy({"Heron": {calls("get_value", {"name": "Heron", "age": 9}): 0.7, calls(*FIND): 0.3}})
     assert made(agent(toy, get_value, find_boat).run("Is Heron for sale?")) == [FIND]
+
+
+def test_a_call_that_never_ends_gives_way_to_the_next_tool():
+    class Runaway(Toy):
+        async def extend(self, turns, opening, **settings):
+            reply = await super().extend(turns, opening, **settings)
+            return replace(reply, text=' {"season": 2000', cut=True) if "get_mooring" in opening else reply
+
+    toy = Runaway({"Heron": {calls(*MOOR): 0.9, calls(*FIND): 0.1}}, ["Heron is green."])
+    assert made(agent(toy, find_boat, get_mooring).run("What colour is Heron?")) == [FIND]
 
 
 def test_a_result_that_the_answer_leaves_out_is_added():

@@ -107,10 +107,18 @@ class SteeredDrafter(Drafter):
     async def _lead_call(self, ranked: _Ranking, trusting: bool) -> _Draft | None:
         """The likeliest call that passes the checks, or else a lookup of the argument that it lacks."""
         allowed = [(tool, chance) for tool, chance in ranked if not self._is_unasked(tool.name)]
-        for tool, chance in allowed[:_TRIES]:
-            if tool is not ranked[0][0] and chance < _PLAUSIBLE and not self.scene.now.results:
-                break
-            draft = await self._draft(_START, tool)
+        tries = [
+            tool
+            for tool, chance in allowed[:_TRIES]
+            if tool is ranked[0][0] or chance >= _PLAUSIBLE or self.scene.now.results
+        ]
+        for tool in tries:
+            try:
+                draft = await self._draft(_START, tool)
+            except ModelError as error:
+                if error.fault != "garbled" or tool is tries[-1]:
+                    raise
+                continue  # An argument without end is one that the model had to invent.
             traced = draft.traced
             if self._is_repeat(traced.call, []):
                 continue
