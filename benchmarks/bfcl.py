@@ -4,7 +4,7 @@
 
 Every tool needs approval, so the run stops at its first calls, and `run.pending` is scored by the
 leaderboard's rule. Each line of CASES has `id`, `category`, `question`, `tools` (JSON Schema) and `accepted`.
-Cases that are already in --out are not run again. A run that ends in an error fails its case, and is not kept.
+Cases that are already in --out are not run again. A run that ends in an error fails, and is not kept.
 """
 
 import json
