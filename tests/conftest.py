@@ -1,5 +1,6 @@
 import ipaddress
 import os
+import signal
 import socket
 from pathlib import Path
 
@@ -16,6 +17,9 @@ settings.register_profile(
     suppress_health_check=HealthCheck,
 )
 settings.load_profile("quick")
+
+# A background job ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SHARED = Path(__file__).parents[2] / "shared"
 OWN_SETTINGS = ("SUREFOOT_MODEL", "OPENAI_", "ANTHROPIC_", "OLLAMA_", "GITHUB_", "GITEA_", "GITLAB_")
