@@ -6,7 +6,7 @@ Left free, a small model repeats the argument that has just failed, though the r
 import re
 from collections.abc import Iterator
 
-from surefoot.core.messages import Result, ToolCall, ToolSpec
+from surefoot.core.messages import Result, ToolSpec
 from surefoot.models.guided.scene import Scene
 from surefoot.models.guided.schemas import Schema, arguments_schema, properties, required
 from surefoot.models.guided.tracing import Source, names_a_key, squeeze
@@ -114,28 +114,16 @@ def _phrases(tool: ToolSpec, scene: Scene) -> list[str]:
         for value in result.call.object.values()
         if result.call.name == tool.name or str(value).casefold() not in scene.now.question.casefold()
     }
-    parts = [
-        re.sub(r"^\W+|(['’]s)?\W*$", "", part) for part in scene.now.question.split()[: 2 * _MOST_VALUES]
-    ]
+    return [phrase for phrase in phrases_of(scene.now.question) if squeeze(phrase) not in missed]
+
+
+def phrases_of(message: str) -> list[str]:
+    """The runs of a few words that could be a value."""
+    parts = [re.sub(r"^\W+|(['’]s)?\W*$", "", part) for part in message.split()[: 2 * _MOST_VALUES]]
     spans = (
         parts[start : start + size] for start in range(len(parts)) for size in range(1, _LONGEST_PHRASE + 1)
     )
     phrases = (
         " ".join(span) for span in spans if span[0].lower() not in FILLER and span[-1].lower() not in FILLER
     )
-    return [phrase for phrase in dict.fromkeys(phrases) if squeeze(phrase) and squeeze(phrase) not in missed]
-
-
-def overlooked(call: ToolCall, tool: ToolSpec, question: str) -> list[str]:
-    """The switches and choices that a call leaves out, though the question names them."""
-    unused = stems(question) - stems(f"{tool.name} {call.arguments}")
-    found = []
-    for name, part in properties(arguments_schema(tool)).items():
-        choices = part.get("items", part).get("enum", [])
-        own = (
-            stems(name) - stems(f"{tool.name} include show with") if part.get("type") == "boolean" else set()
-        )
-        phrases = [own, *(stems(choice) for choice in choices if isinstance(choice, str))]
-        if name not in call.object and any(phrase and phrase <= unused for phrase in phrases):
-            found.append(name)
-    return found
+    return [phrase for phrase in dict.fromkeys(phrases) if squeeze(phrase)]

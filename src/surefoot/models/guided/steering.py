@@ -19,13 +19,14 @@ from surefoot.models.guided.leads import suppliers
 from surefoot.models.guided.need import GRAVE_DOUBT, needs_tool
 from surefoot.models.guided.pen import read_object
 from surefoot.models.guided.prompts import OPEN
+from surefoot.models.guided.redrafting import tightened
 from surefoot.models.guided.schemas import Schema, only_required
-from surefoot.models.guided.slots import overlooked
 from surefoot.models.guided.tracing import Source, Traced
 
 _TRUSTED = 0.007  # Up to this doubt, a value that nothing gave is taken for an inference.
 _PLAUSIBLE = 0.003  # The odds that make a tool worth a look.
-_NEARLY = 0.15  # The odds that make a tool worth a try if the first choice misses or has to guess.
+_NEARLY = 0.15  # The odds that make a tool worth a try once the first choice has missed.
+_BETTER_THAN_A_GUESS = 0.05
 _ANOTHER_CALL = 0.1
 _TRIES = 2
 _LAST, _MORE = "}]", "},"
@@ -136,7 +137,7 @@ class SteeredDrafter(Drafter):
     async def _founded(self, others: _Ranking, guessing: ToolSpec) -> _Draft | None:
         """A call to a tool that was nearly chosen, and that needs no guess."""
         for tool, chance in others:
-            if tool is not guessing and chance > _NEARLY and not changes_things(tool):
+            if tool is not guessing and chance > _BETTER_THAN_A_GUESS and not changes_things(tool):
                 draft = await self._draft(_START, tool)
                 if not draft.traced.lacking and not self._is_repeat(draft.traced.call, []):
                     return draft
@@ -167,14 +168,11 @@ class SteeredDrafter(Drafter):
         if reply.cut and (bare := only_required(schema)) != schema:
             reply = await self.pen.extend(self._turns, opening, bare, [_LAST, _MORE])
         arguments, ending = read_object(reply)
-        if self.checked and (
-            names := overlooked(ToolCall(tool.name, arguments), tool, self.scene.now.question)
-        ):
-            schema = self._schema(tool)
-            schema["required"] += names
-            reply = await self.pen.extend(self._turns, opening, schema, [_LAST, _MORE])
-            arguments, ending = read_object(reply)
         traced = self._trace(ToolCall(tool.name, arguments))
+        if self.checked and (tight := tightened(schema, traced, tool, self.scene.now.question)) != schema:
+            reply = await self.pen.extend(self._turns, opening, tight, [_LAST, _MORE])
+            arguments, ending = read_object(reply)
+            traced = self._trace(ToolCall(tool.name, arguments))
         return _Draft(traced, opening + reply.text.removesuffix(ending), ending == _MORE)
 
     async def _chance_of_more(self, draft: _Draft) -> float:

@@ -37,7 +37,13 @@ _COUNTS = {
 }
 
 # How many of a smaller unit make each of these: "5 minutes" may be given as 300.
-_SPANS = {"minute": (60,), "hour": (60, 3600), "day": (24,), "week": (7,), "year": (12,)}
+_SPANS = {
+    "minute": {"seconds": 60},
+    "hour": {"minutes": 60, "seconds": 3600},
+    "day": {"hours": 24},
+    "week": {"days": 7},
+    "year": {"months": 12},
+}
 _SPAN = re.compile(
     rf"(?<![\d.])(\d{{1,6}}(?:\.\d{{1,3}})?)[ -]?({'|'.join(_SPANS)})", re.IGNORECASE | re.ASCII
 )
@@ -52,6 +58,15 @@ def names_a_key(name: str) -> bool:
     return bool(_KEYS.intersection(words(name)[-1:]))
 
 
+def spans_in(text: str) -> list[tuple[float, str]]:
+    """Each span of time that a text names, in each smaller unit."""
+    return [
+        (float(count) * size, smaller)
+        for count, unit in _SPAN.findall(text)
+        for smaller, size in _SPANS[unit.lower()].items()
+    ]
+
+
 class Source:
     """A text in which values are looked for."""
 
@@ -62,7 +77,7 @@ class Source:
         self._stems = stems(text)
         self._figures = Evidence([text])
         self._digits = {_significant(number) for number in _NUMBER.findall(text)}
-        self._spans = {float(n) * size for n, unit in _SPAN.findall(text) for size in _SPANS[unit.lower()]}
+        self._spans = {size for size, _ in spans_in(text)}
 
     def quotes(self, value: Any) -> bool:
         """Whether the value stands in the text, give or take case and punctuation."""
