@@ -100,6 +100,12 @@ def test_a_result_does_not_set_off_an_action(engine):
     assert SELL not in made(agent(toy, *TOOLS).run("What is Heron worth?"))
 
 
+@both_engines
+def test_a_call_written_in_the_answer_cannot_get_round_the_checks(engine):
+    toy = engine({"Heron": calls(*FIND)}, [calls(*SELL)])
+    assert SELL not in made(agent(toy, *TOOLS).run("What colour is Heron?"))
+
+
 def test_a_question_about_an_action_does_not_run_it():
     toy = Toy({"K-71": {calls(*SELL): 0.9, calls(*MOOR): 0.1}})
     assert made(agent(toy, *TOOLS).run("Did we sell K-71?")) == [MOOR]

@@ -177,6 +177,7 @@ class Reply:
     """What a backend returns. `text` leaves out thinking; `usage` covers every request that it made.
 
     Guided calling reports `gave_up` when its tools kept failing; the run then ends as `limit`.
+    Its replies are `guided`: every call has been through its checks, so none is looked for in the text.
     """
 
     text: str = ""
@@ -184,3 +185,4 @@ class Reply:
     stop_reason: StopReason = "end"
     usage: Usage = field(default_factory=Usage)
     opaque: Opaque | None = None
+    guided: bool = False

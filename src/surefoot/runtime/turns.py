@@ -72,7 +72,11 @@ def _record_of(
     reply: Reply, request: Request, backend: Backend, seconds: float, session: Session
 ) -> ModelReplied:
     may_call = request.tools and request.purpose != "answer" and reply.stop_reason != "refusal"
-    if may_call and not reply.calls and (written := recover(reply.text, session.rules.tools.keys())):
+    if (
+        may_call
+        and not (reply.calls or reply.guided)
+        and (written := recover(reply.text, session.rules.tools.keys()))
+    ):
         calls = tuple(replace(call, recovered=True) for call in written)
         reply = replace(reply, text="", calls=calls)
     numbered = enumerate(reply.calls, len(session.state.calls) + 1)

@@ -41,7 +41,7 @@ async def take_turn(
         prompts = Prompts(scene, int((engine.window - min(pen.max_tokens, engine.window // 2)) * density))
         drafter = kind(pen, scene, prompts, techniques.call_checks)
         try:
-            return replace(await _Turn(drafter, techniques, emit).reply(), usage=pen.usage)
+            return replace(await _Turn(drafter, techniques, emit).reply(), usage=pen.usage, guided=True)
         except ModelError as error:
             if error.fault != "overflow":
                 raise
