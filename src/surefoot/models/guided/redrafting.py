@@ -3,7 +3,7 @@
 from typing import Any
 
 from surefoot.core.messages import ToolSpec
-from surefoot.models.guided.schemas import Schema, properties, without_null
+from surefoot.models.guided.schemas import Schema, properties, required, without_null
 from surefoot.models.guided.slots import phrases_of
 from surefoot.models.guided.tracing import Traced, spans_in
 from surefoot.models.guided.words import stems, words
@@ -11,20 +11,20 @@ from surefoot.models.guided.words import stems, words
 
 def tightened(schema: Schema, draft: Traced, tool: ToolSpec, question: str) -> Schema:
     """The schema, with the options that the draft overlooks required, and a bent value held to its source."""
-    given, parts, needed = draft.call.object, dict(properties(schema)), list(schema.get("required", []))
+    given, parts, needed = draft.call.object, dict(properties(schema)), list(required(schema))
     unused = stems(question) - stems(f"{tool.name} {draft.call.arguments}")
     for name, declared in properties(schema).items():
         part = without_null(declared)
         is_overlooked = _named_choices(part, unused) or _is_named_switch(name, part, tool, unused)
         if is_overlooked and name not in given:
             needed.append(name)
-        if is_overlooked and part.get("type") == "array" and name not in given:
-            parts[name] = {"enum": [_named_choices(part, stems(question))]}
+            if part.get("type") == "array":
+                parts[name] = {"enum": [_named_choices(part, stems(question))]}
         elif name in (draft.invented, draft.guessed) and (
             values := _sources(name, given[name], tool, question)
         ):
             parts[name] = {"enum": values}
-    is_same = parts == properties(schema) and needed == schema.get("required", [])
+    is_same = parts == properties(schema) and needed == required(schema)
     return schema if is_same else schema | {"properties": parts, "required": needed}
 
 

@@ -71,9 +71,10 @@ class Source:
     """A text in which values are looked for."""
 
     def __init__(self, text: str) -> None:
-        self._words = set(words(text))
-        self._spaced = f" {' '.join(words(text))} "
-        self._squeezed = squeeze(text)
+        said = words(text)
+        self._words = set(said)
+        self._spaced = f" {' '.join(said)} "
+        self._squeezed = "".join(said)
         self._stems = stems(text)
         self._figures = Evidence([text])
         self._digits = {_significant(number) for number in _NUMBER.findall(text)}
