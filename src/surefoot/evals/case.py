@@ -85,6 +85,7 @@ class Case(BaseModel):
 
     question: str = Field(min_length=1)
     id: str
+    earlier: _Names = []
     part: str = ""
     tags: _Names = []
     tools: Annotated[list[Annotated[Path, PlainValidator(_file)]], BeforeValidator(_listed)] = []

@@ -96,19 +96,27 @@ def is_approved(case: Case, name: str) -> bool:
 
 def _drive(agent: Agent, case: Case, watch: Callable[[Event], None]) -> Run:
     with contextlib.closing(agent):
-        with contextlib.closing(agent.stream(case.question)) as events:
-            run_id = next(events).to_dict()["run_id"]
-            for event in events:
-                watch(event)
-        run = agent.get(run_id)
-        while case.status != "waiting" and run.pending and all(c.outcome == "pending" for c in run.pending):
-            for call in run.pending:
-                if is_approved(case, call.name):
-                    agent.approve(run.id, call.id)
-                else:
-                    agent.deny(run.id, call.id, reason=DENIAL)
-            run = agent.resume(run.id)
+        run: Run | None = None
+        for message in (*case.earlier, case.question):
+            stream = agent.stream_resume(run.id, message) if run else agent.stream(message)
+            with contextlib.closing(stream) as events:
+                run_id = next(events).to_dict()["run_id"]
+                for event in events:
+                    watch(event)
+            run = _decide(agent, case, agent.get(run_id))
+        assert run
         return run
+
+
+def _decide(agent: Agent, case: Case, run: Run) -> Run:
+    while case.status != "waiting" and run.pending and all(c.outcome == "pending" for c in run.pending):
+        for call in run.pending:
+            if is_approved(case, call.name):
+                agent.approve(run.id, call.id)
+            else:
+                agent.deny(run.id, call.id, reason=DENIAL)
+        run = agent.resume(run.id)
+    return run
 
 
 def _complaints(verdict: Any) -> list[str]:
