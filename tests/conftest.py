@@ -5,8 +5,11 @@ import socket
 from pathlib import Path
 
 import pytest
+from huggingface_hub import constants
 from hypothesis import HealthCheck, settings
 from scripted_server import ChatServer
+
+from surefoot.guides.small import meaning
 
 settings.register_profile(
     "quick",
@@ -49,6 +52,14 @@ def loopback_only(request, monkeypatch):
 
     if not request.node.get_closest_marker("live"):
         monkeypatch.setattr(socket, "getaddrinfo", guarded)
+
+
+@pytest.fixture(autouse=True)
+def no_encoder(request, monkeypatch, tmp_path_factory):
+    """Outside the live tests the guide has no encoder, even where the developer has downloaded it."""
+    if not request.node.get_closest_marker("live"):
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path_factory.getbasetemp() / "hub"))
+        monkeypatch.setattr(meaning, "_loaded", [])
 
 
 def is_loopback(name):

@@ -181,3 +181,24 @@ def test_figure_computed_from_an_assumption_is_no_checked_fact():
     script = [[call("work_out", sum=sum) for sum in results], "4200, 215, 145, 215.5 and 9"]
     run = Agent(ScriptedModel(script), [work_out]).run("At 70 mph?")
     assert (run.unsupported, run.assumed) == (["215", "145", "215.5", "9"], ["215", "145", "215.5"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "flagged"),
+    [
+        ("The commit was made by John Smith on {today}.", ["{today}", "John Smith"]),
+        ("On {today}, Wei Zhang made it.", ["{today}"]),
+        ("It was made by Alice.", ["Alice"]),
+        ("Mary Jones wrote it.", ["Mary Jones"]),
+        ("It was made by Wei Zhang on Thursday 21 March 2024. Today is {today}.", []),
+        ("Die Änderung ist von Wei Zhang.", []),
+    ],
+)
+def test_a_name_or_todays_date_that_no_result_holds_is_flagged(answer, flagged):
+    def git_log() -> str:
+        return "Author: Wei Zhang\nDate: 2024-03-21"
+
+    today = datetime.date.today().isoformat()
+    model = ScriptedModel([call("git_log"), answer.format(today=today)])
+    run = Agent(model, [git_log]).run("Who made the last commit?")
+    assert run.unsupported == [one.format(today=today) for one in flagged]

@@ -15,6 +15,7 @@ import tiny_hub
 from huggingface_hub import constants
 
 from surefoot import Agent, InputError, Model, Tool, tool
+from surefoot.guides.small import self_check
 from surefoot.models.embedded import backend, cache, convert, download, prefixes, server, sources
 
 REPO = "acme/tiny"
@@ -26,6 +27,15 @@ def model_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SUREFOOT_CACHE", str(tmp_path / "cache"))
     yield tmp_path / "cache"
     server.stop_all()
+
+
+@pytest.fixture(autouse=True)
+def passes_its_check(request, monkeypatch):
+    async def examine(engine):
+        return []
+
+    if "check" not in request.node.name:
+        monkeypatch.setattr(self_check, "examine", examine)
 
 
 @pytest.fixture
@@ -69,11 +79,7 @@ def test_first_use_names_the_model_and_its_size_and_later_uses_need_no_network(h
     assert capfd.readouterr() == ("", "")
 
 
-def test_local_passes_over_a_refused_model_and_remembers_its_choice(hub, monkeypatch):
-    async def passes(self):
-        return True
-
-    monkeypatch.setattr(backend.EmbeddedBackend, "_makes_known_call", passes)
+def test_local_passes_over_a_refused_model_and_remembers_its_choice(hub):
     hub.repos[SECOND] = hub.repos[REPO]
     notice = of_type(events_of("local"), "notice")[0]["text"]
     assert "refused Qwen/" in notice and SECOND in notice
@@ -82,12 +88,17 @@ def test_local_passes_over_a_refused_model_and_remembers_its_choice(hub, monkeyp
     assert hub.requests == []
 
 
-def test_a_model_that_cannot_make_the_known_call_is_passed_over(hub, gguf_file):
+def test_a_model_that_fails_the_check_of_calling_is_passed_over(hub, gguf_file):
     first = sources.DEFAULTS[0]
     hub.repos[first.repo] = {first.file: gguf_file.read_bytes()}
     events = events_of("local")
-    assert "could not make a simple tool call" in of_type(events, "notice")[1]["text"]
+    assert "could not make a simple tool call" in of_type(events, "notice")[2]["text"]
     assert events[-1]["status"] == "failed" and cache.recall("local") is None
+
+
+def test_a_named_model_is_checked_once_and_what_it_failed_is_said(hub):
+    first, second = (of_type(events_of(f"local:{REPO}"), "notice") for _ in range(2))
+    assert "failed its first-use check of calling" in first[-1]["text"] and second == []
 
 
 def test_an_outage_is_no_reason_to_pass_a_model_over(hub):

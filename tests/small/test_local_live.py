@@ -4,7 +4,8 @@ import time
 
 import pytest
 
-from surefoot import Agent, ToolError, tool
+from surefoot import Agent, Model, ToolError, tool
+from surefoot.models.embedded.cache import cache_folder
 
 pytestmark = pytest.mark.live
 
@@ -56,3 +57,14 @@ def test_a_time_limit_stops_the_model():
         if time.process_time() - before < 0.02:
             return
     pytest.fail("The model is still running.")
+
+
+def test_the_first_use_check_passes_this_model_and_says_what_a_tiny_one_fails():
+    def notices(model):
+        events = Agent(model=Model(model, max_output_tokens=4)).stream("Hello")
+        return " ".join(event.text for event in events if event.type == "notice")
+
+    for record in cache_folder().glob("checked*135M*.json"):
+        record.unlink()
+    assert "failed its" not in notices("local")
+    assert "failed its first-use check" in notices("local:HuggingFaceTB/SmolLM2-135M-Instruct")

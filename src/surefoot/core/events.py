@@ -4,9 +4,10 @@ import time
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from surefoot.core.messages import Effect, NudgeKind, Opaque, Outcome, StopReason, ToolCall, Usage
+from surefoot.core.messages import Choice, Effect, NudgeKind, Opaque, Outcome, StopReason, ToolCall, Usage
 
 FORMAT = 1
+_GUIDED = ("choices", "memo")
 Status = Literal["answered", "limit", "waiting", "failed", "running", "interrupted"]
 
 
@@ -112,6 +113,12 @@ class ModelReplied(Record):
     seconds: float
     opaque: Opaque | None = None
     handed_over: bool = False
+    choices: tuple[Choice, ...] = ()
+    memo: dict[str, Any] = field(default_factory=dict)  # What a guide needs to take up its plan again.
+
+    def to_dict(self) -> dict[str, Any]:
+        """A turn that no guide led has no `choices` and no `memo`."""
+        return {name: value for name, value in super().to_dict().items() if value or name not in _GUIDED}
 
 
 @dataclass(kw_only=True)
@@ -232,6 +239,8 @@ def parse_record(data: dict[str, Any]) -> Record:
         data["usage"] = Usage(**data["usage"])
     if "calls" in data:
         data["calls"] = tuple(ToolCall(**call) for call in data["calls"])
+    if "choices" in data:
+        data["choices"] = tuple(Choice(**choice) for choice in data["choices"])
     if data.get("opaque"):
         data["opaque"] = Opaque(**data["opaque"])
     return _RECORDS[data["type"]](**data)

@@ -3,7 +3,10 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from surefoot.core.run import Call
 
 Effect = Literal["read", "idempotent", "unsafe"]
 Evidence = Literal["source", "computed", "none"]
@@ -58,6 +61,7 @@ class ToolSpec:
     effect: Effect = "read"
     approval: bool = False
     evidence: Evidence = "source"
+    declared: bool = True  # Its author stated the effect. Otherwise a guide may judge whether it acts.
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +115,17 @@ class Opaque:
 
 
 @dataclass(frozen=True, slots=True)
+class Choice:
+    """Something that a guide decided, in words for the person.
+
+    `computed` text is evidence. `held` makes the reply's calls wait for approval. `failed` is why it gave up.
+    """
+
+    kind: Literal["understood", "computed", "refused", "held", "failed"]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class User:
     """What the person said or, with `nudge`, what the loop told the model about its last reply."""
 
@@ -151,6 +166,9 @@ class Request:
         output: The JSON Schema of the answer, which `system` also states.
         conclusion: An answer that code has written. Guided calling returns it, and makes no request.
             If it is empty, guided calling makes no further call.
+        calls: The calls since the person's last message, with their results uncut.
+        said: The person's messages.
+        memo: What a guide has noted on its earlier turns.
     """
 
     run_id: str
@@ -162,6 +180,9 @@ class Request:
     purpose: Literal["step", "calls", "answer"] = "step"
     output: dict[str, Any] | None = None
     conclusion: str | None = None
+    calls: Sequence["Call"] = ()
+    said: Sequence[str] = ()
+    memo: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def system(self) -> str:
@@ -176,7 +197,7 @@ class Request:
 class Reply:
     """What a backend returns. `text` leaves out thinking; `usage` covers every request that it made.
 
-    Guided calling reports `gave_up` when its tools kept failing; the run then ends as `limit`.
+    A guide reports `gave_up` when it could not do all that was asked; the run then ends as `limit`.
     Its replies are `guided`: every call has been through its checks, so none is looked for in the text.
     """
 
@@ -186,3 +207,5 @@ class Reply:
     usage: Usage = field(default_factory=Usage)
     opaque: Opaque | None = None
     guided: bool = False
+    choices: tuple[Choice, ...] = ()
+    memo: dict[str, Any] = field(default_factory=dict)

@@ -42,7 +42,7 @@ class Run:
         answer: The model's answer or, at a limit, what was found so far.
         output: The answer as an instance of the agent's `output` model.
         pending: The calls that wait for a person: for approval, or with the outcome `unknown`.
-        unsupported: The figures in the answer that no source holds.
+        unsupported: The figures and names in the answer that no source holds.
         assumed: Those of `unsupported` that were assumed, or computed from an assumption.
         incomplete: The answer was cut off by the output cap.
         cost_usd: None when a price is unknown.

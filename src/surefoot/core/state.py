@@ -64,6 +64,8 @@ class State:
         self.second_chance = False  # The run has been resumed after that turn stopped it.
         self.measured = (0, 0)  # The history's bytes at the last turn, and the tokens counted for them.
         self.data: dict[str, Any] = {}
+        self.memo: dict[str, Any] = {}
+        self.computed: list[str] = []  # What a guide has worked out from results.
         self.escalated = False
         self.budget = Budget()
         self.steps = 0
@@ -145,6 +147,8 @@ class State:
         self.cost_is_known &= reply.cost_usd is not None
         self.seconds += reply.seconds
         self.reply, self.slots, self.second_chance = reply, {}, False
+        self.memo.update(reply.memo)
+        self.computed += [choice.text for choice in reply.choices if choice.kind == "computed"]
         if reply.handed_over:
             return
         self.steps = reply.step
@@ -189,6 +193,10 @@ class State:
     @property
     def open_slots(self) -> list[Slot]:
         return [slot for slot in self.slots.values() if slot.open]
+
+    def chosen(self, kind: str) -> list[str]:
+        """The guide's choices of one kind, on the last turn."""
+        return [choice.text for choice in (self.reply.choices if self.reply else ()) if choice.kind == kind]
 
     @property
     def cost_usd(self) -> float | None:

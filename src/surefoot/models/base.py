@@ -2,9 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from surefoot.core.events import Event
 from surefoot.core.messages import Reply, Request, Usage
+
+if TYPE_CHECKING:
+    from contextlib import AbstractAsyncContextManager
+
+    from surefoot.models.engine import Engine, Examine
 
 Emit = Callable[[Event], None]
 """Takes `TextDelta`, `Notice` and `Progress` events. Call it on the event loop's thread."""
@@ -24,12 +30,22 @@ class Backend(ABC):
     window: int | None = DEFAULT_WINDOW
     """The tokens that a request may hold, or None for a backend that fits its own prompts."""
 
+    guided = False
+    """The model has no tool calling of its own, so it is reached through `engine` and not `complete`."""
+
+    examine: "Examine | None" = None
+    """Given before `prepare`, for a backend that tries out a model on first use."""
+
     async def prepare(self, emit: Emit) -> None:  # noqa: B027
         """Get ready for the first request: download, load, look up the window. No time limit runs."""
 
     @abstractmethod
     async def complete(self, request: Request, emit: Emit) -> Reply:
         """Take one turn, streaming its text through `emit`. Cancelling it must stop the model."""
+
+    def engine(self) -> "AbstractAsyncContextManager[Engine]":
+        """Hold a `guided` model for one turn."""
+        raise NotImplementedError
 
     @abstractmethod
     def cost(self, usage: Usage) -> float | None:

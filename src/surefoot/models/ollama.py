@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import httpx2
 
@@ -12,6 +13,7 @@ from surefoot.core.errors import ModelError
 from surefoot.core.events import Event, Notice, TextDelta
 from surefoot.core.messages import Assistant, Message, Reply, Request, Result, Usage
 from surefoot.models.base import Backend, Emit
+from surefoot.models.engine import Engine, Turn, Written
 from surefoot.models.model import Model
 from surefoot.models.wire.backend import HttpBackend
 from surefoot.models.wire.endpoint import Endpoint, parse_address
@@ -20,9 +22,6 @@ from surefoot.models.wire.history import History, answer_schema, result_text
 from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.ollama_schema import spelled_out
 from surefoot.models.wire.reader import WRONG_SHAPE, Reader, count
-
-if TYPE_CHECKING:
-    from surefoot.models.guided.engine import Turn, Written
 
 PORT = 11_434
 DEFAULT_CONTEXT = 16_384  # Ollama sets memory aside for the whole context: about 2 GB for an 8B model.
@@ -94,7 +93,7 @@ class OllamaBackend(HttpBackend):
         self._chosen_context = model.context_window or self.options.pop("num_ctx", None)
         self.context: int = self._chosen_context or DEFAULT_CONTEXT
         self.window = self.context
-        self._guided = self._refused_tools = False
+        self._refused_tools = False
 
     def cost(self, usage: Usage) -> float | None:
         hosted = self.endpoint.url.host == "ollama.com" or self.model.id.endswith((":cloud", "-cloud"))
@@ -112,16 +111,15 @@ class OllamaBackend(HttpBackend):
             self._guide(emit)
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
-        if not self._guided:
-            try:
-                return await super().complete(request, emit)
-            except ModelError:
-                if not self._refused_tools:
-                    raise
+        try:
+            return await super().complete(request, emit)
+        except ModelError:
+            if self._refused_tools:
                 self._guide(emit)
-        from surefoot.models.guided import take_turn
+            raise
 
-        return await take_turn(_Engine(self), request, emit, max_tokens=self.model.max_output_tokens)
+    def engine(self) -> AbstractAsyncContextManager[Engine]:
+        return nullcontext(_Engine(self))
 
     def adapt(self, error: ServerError) -> bool:
         self._refused_tools = error.mentions("does not support tools")
@@ -152,27 +150,27 @@ class OllamaBackend(HttpBackend):
 
     def _guide(self, emit: Emit) -> None:
         emit(Notice(text=f"{self.name} does not support tools, so its calls are guided."))
-        self._guided = True
+        self.guided = True
         self.window = None
 
 
 class _Engine:
-    """Guided calling's view of a model that has no tool calling of its own."""
+    """A guide's view of a model that has no tool calling of its own."""
 
     def __init__(self, backend: OllamaBackend) -> None:
         self._backend = backend
-        self.window = backend.context
+        self.window, self.cap, self.continues = backend.context, backend.model.max_output_tokens, False
 
     async def write(
         self,
-        turns: Sequence["Turn"],
+        turns: Sequence[Turn],
         *,
         max_tokens: int,
         schema: dict[str, Any] | None = None,
         on_text: Callable[[str], None] | None = None,
-    ) -> "Written":
-        from surefoot.models.guided.engine import Written
-
+        opening: str = "",
+        endings: Sequence[str] = (),
+    ) -> Written:
         def show(event: Event) -> None:
             if on_text and isinstance(event, TextDelta):
                 on_text(event.text)

@@ -10,7 +10,7 @@ from surefoot.core.messages import NudgeKind
 from surefoot.core.state import State
 from surefoot.policy import routing
 from surefoot.policy.actions import Stop
-from surefoot.policy.grounding import ground
+from surefoot.policy.grounding import ground, unsupported_figures
 from surefoot.policy.rules import Rules
 
 MAX_RETRIES = 2
@@ -28,7 +28,7 @@ def judge(reply: ModelReplied, state: State, rules: Rules, *, at_limit: bool) ->
         return Stop("failed", f"{reply.model} {cause}, also when asked again. Resume, or try another model.")
 
     stop = Stop("answered", None, answer, *ground(answer, state, rules))
-    if dead_end := _dead_end(reply, stop):
+    if dead_end := _dead_end(reply, stop, state):
         retry = Nudged(kind="retry", text=f"{dead_end.reason} Try again, and keep the answer short.")
         return retry if state.second_chance else dead_end
     if fault := _fault(answer, state, rules):
@@ -37,7 +37,8 @@ def judge(reply: ModelReplied, state: State, rules: Rules, *, at_limit: bool) ->
             return Nudged(kind=kind, text=complaint)
         return replace(stop, status="failed" if kind == "output" else "limit", reason=reason)
 
-    invented = [figure for figure in stop.unsupported if figure not in stop.assumed]
+    # A name may be common knowledge, so it is flagged and not argued with.
+    invented = [f for f in stop.unsupported if f not in stop.assumed and unsupported_figures(f, ())]
     if rules.grounding == "repair" and invented and tried["grounding"] < MAX_RETRIES and not at_limit:
         text = (
             f"These figures in your answer are in no tool result: {', '.join(invented[:10])}. Get them from "
@@ -54,7 +55,7 @@ def parse_output(answer: str, rules: Rules) -> Any:
     return rules.output.model_validate_json(fenced[1] if fenced else answer)
 
 
-def _dead_end(reply: ModelReplied, stop: Stop) -> Stop | None:
+def _dead_end(reply: ModelReplied, stop: Stop, state: State) -> Stop | None:
     match reply.stop_reason:
         case "refusal":
             return Stop("failed", f"The model refused. {stop.answer or ''}".strip())
@@ -62,7 +63,8 @@ def _dead_end(reply: ModelReplied, stop: Stop) -> Stop | None:
             reason = "The answer is incomplete: it was cut off by the cap on output tokens."
             return replace(stop, status="limit", reason=reason, incomplete=True)
         case "gave_up":
-            return replace(stop, status="limit", reason="The tools kept failing, so nothing was found.")
+            reason = " ".join(state.chosen("failed")) or "The tools kept failing, so nothing was found."
+            return replace(stop, status="limit", reason=reason)
     return None
 
 

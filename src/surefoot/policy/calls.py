@@ -33,7 +33,9 @@ def advance(state: State, rules: Rules) -> Note | AskPerson | RunCalls:
         return Note([_request_approval(call, state, rules) for call in unasked])
     if slots[0].undecided:
         waiting = [slot.call for slot in slots if slot.undecided]
-        return AskPerson(waiting, f"Waiting for approval of {_names(waiting)}.")
+        return AskPerson(
+            waiting, " ".join([f"Waiting for approval of {_names(waiting)}.", *state.chosen("held")])
+        )
 
     def joins_in(call: Call) -> bool:
         held = state.slots[call.id].undecided or _needs_asking(call, state, rules)
@@ -88,7 +90,9 @@ def _screen(slot: Slot, index: int, state: State, rules: Rules) -> Call | Record
 def _needs_asking(call: Call, state: State, rules: Rules) -> bool:
     slot = state.slots[call.id]
     # A yes holds for the arguments that were shown, and the tool may have changed since.
-    return slot.call.arguments != call.arguments if slot.asked else rules.tools[call.name].approval
+    if slot.asked:
+        return slot.call.arguments != call.arguments
+    return rules.tools[call.name].approval or bool(state.chosen("held"))
 
 
 def _request_approval(call: Call, state: State, rules: Rules) -> Record:

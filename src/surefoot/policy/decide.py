@@ -42,5 +42,8 @@ def _ask(state: State, rules: Rules) -> AskModel:
         purpose=purpose,
         output=rules.output_schema,
         conclusion=None if due else rules.conclusion(state),
+        calls=state.calls[state.first_call :],
+        said=state.said,
+        memo=state.memo,
     )
     return AskModel(role, request)

@@ -1,4 +1,4 @@
-"""Grounding: looking for each figure of an answer in what the model was given."""
+"""Grounding: looking for each figure and name of an answer in what the model was given."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from surefoot.core.history import RESULT_LIMIT
 from surefoot.core.state import State
 from surefoot.policy.figures import Figure, Keys, figures, in_ascii
+from surefoot.policy.names import unsupported_names
 from surefoot.policy.numbering import numbering
 from surefoot.policy.rules import Rules
 
@@ -47,6 +48,10 @@ _TERMS = re.compile(
     r"(?i)\b(?:utf-?(?:8|16)|sha-?(?:1|256|512)|md5|base64|oauth ?2|2fa|mp[34]|ipv[46]|i18n|b2[bc]|co2|ec2"
     r"|s3|k8s|x86|h2o|covid-19|iso[ -]8601|24/7|python3|k?m[23])\b"
 )
+_TODAY = re.compile(
+    r"(?i)\b(?:today|tonight|now|current(?:ly)?|as of|hoy|heute|aujourd.hui|oggi|hoje|vandaag)\b"
+)
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CONVERSION = re.compile(r"[*/] ?(?:2|7|12|24|60|100|365|1000|3600)(?![\d.])|\*\* ?\d+|, ?\d\)")
 
 
@@ -113,25 +118,43 @@ def unsupported_figures(text: str, sources: Iterable[str]) -> list[str]:
 
 
 def ground(answer: str, state: State, rules: Rules) -> tuple[list[str], list[str]]:
-    """The answer's figures that are not checked facts, and those of them that rest on an assumption."""
-    if rules.grounding == "off" or next(_claims(answer), None) is None:
+    """The answer's figures and names that are not checked facts, and those that rest on an assumption."""
+    has_results = any(call.outcome == "ok" for call in state.calls[state.first_call :])
+    has_names = has_results and bool(unsupported_names(answer, ()))
+    if rules.grounding == "off" or not (has_names or next(_claims(answer), None)):
         return [], []
     assert state.start
-    given = [rules.instructions, state.start.today, state.today, *state.said, rules.conclusion(state) or ""]
-    checked, assumed = Evidence(given), Evidence()
+    texts = [rules.instructions, state.today[:4], *state.said, *state.computed, rules.conclusion(state) or ""]
+    checked, assumed, today = Evidence(texts), Evidence(), Evidence([state.start.today, state.today])
     for call in state.calls:
         kind = tool.evidence if (tool := rules.tools.get(call.name)) else "source"
         checked.add(call.reason or "")
         if call.result is None or call.outcome in ("invalid", "skipped") or kind == "none":
             continue
-        result = call.result[:RESULT_LIMIT]
+        result = call.result if state.memo else call.result[:RESULT_LIMIT]  # A guide reads it whole.
         inputs = (
             _CONVERSION.sub(" ", json.dumps(call.arguments, ensure_ascii=False)) if kind == "computed" else ""
         )
-        if checked.missing(inputs):
+        if any(map(today.missing, checked.missing(inputs))):
             assumed.add(f"{inputs}\n{result}")
         else:
             checked.add(result)
-    unsupported = checked.missing(answer)
+        texts += [result, call.reason or ""]
+    unsupported = [
+        figure
+        for figure in checked.missing(answer)
+        if today.missing(figure) or (has_results and not _is_about_today(figure, answer, state))
+    ]
     invented = set(assumed.missing(answer))
-    return unsupported, [f for f in unsupported if f not in invented and not assumed.missing(f)]
+    resting = [figure for figure in unsupported if figure not in invented and not assumed.missing(figure)]
+    tools = [f"{tool.name} {tool.description}" for tool in rules.specs]
+    return unsupported + (unsupported_names(answer, [*texts, *tools]) if has_names else []), resting
+
+
+def _is_about_today(date: str, answer: str, state: State) -> bool:
+    """Whether the question or the date's own sentence says so, or the date heads results that have none."""
+    sentence = next((one for one in re.split(r"(?<=[.!?])\s+(?=[A-Z])|\n", answer) if date in one), answer)
+    if _TODAY.search(f"{sentence} {state.said[-1]}"):
+        return True
+    results = (call.result or "" for call in state.calls[state.first_call :])
+    return len(sentence.partition(date)[0].split()) < 3 and not any(map(_YEAR.search, results))

@@ -47,7 +47,10 @@ class Rules:
     @cached_property
     def preamble(self) -> bytes:
         """What every request holds besides the history."""
-        return json.dumps([self.instructions, plain(self.specs), self.output_schema], default=str).encode()
+        specs = [
+            {name: part for name, part in spec.items() if name != "declared"} for spec in plain(self.specs)
+        ]
+        return json.dumps([self.instructions, specs, self.output_schema], default=str).encode()
 
     @cached_property
     def checksum(self) -> str:

@@ -6,6 +6,7 @@ import random
 import time
 from dataclasses import replace
 
+from surefoot import guides
 from surefoot.core.errors import ModelError
 from surefoot.core.events import Event, ModelAsked, ModelReplied, Notice, TextDelta
 from surefoot.core.messages import Reply, Request, ToolCall
@@ -46,7 +47,7 @@ async def _ask(action: AskModel, session: Session) -> None:
     backend, request = session.backends[action.role], action.request
     if action.role not in session.prepared:
         with session.clock_stopped():
-            await backend.prepare(session.emit)
+            await guides.prepare(backend, request, session.emit)
         session.prepared.add(action.role)
     if trim := window.fit(session.state, session.rules, backend.window):
         session.record(trim)
@@ -60,7 +61,7 @@ async def _ask(action: AskModel, session: Session) -> None:
     began = time.monotonic()
     try:
         async with asyncio.timeout(session.seconds_left) as limit:
-            reply = await backend.complete(request, emit)
+            reply = await guides.take_turn(backend, request, emit)
     except TimeoutError:
         if limit.expired():
             return  # The loop sees next that the time is up.
@@ -91,6 +92,8 @@ def _record_of(
         seconds=round(seconds, 4),
         opaque=reply.opaque,
         handed_over=request.purpose == "calls" and not reply.calls,
+        choices=reply.choices,
+        memo=reply.memo,
     )
 
 

@@ -23,6 +23,12 @@ _OUTCOMES = {
     "skipped": ("-", "quiet", "skipped"),
     "unknown": ("?", "warn", "outcome unknown"),
 }
+_CHOICES = {  # A guide's. Those that are not shown as they happen are in the log.
+    "computed": ("=", "quiet", True),
+    "held": ("?", "warn", True),
+    "refused": ("-", "quiet", False),
+    "failed": ("!", "warn", False),
+}
 _BRIEF_LINES = 2
 _TIME_ROOM = 10
 
@@ -97,6 +103,10 @@ class Transcript:
             self._arguments[call.id], self._names[call.id] = call.arguments, call.name
             if call.recovered:
                 self._recovered.add(call.id)
+        for choice in reply.choices:
+            mark, style, on_screen = _CHOICES.get(choice.kind, ("·", "quiet", False))
+            if on_screen or self.full:
+                self._line(mark, style, text(self._brief(choice.text), style))
         if reply.calls:
             self._aside(reply.text)
 

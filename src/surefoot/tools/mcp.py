@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 from mcp import MCPError, types
 
 from surefoot.core.errors import InputError, ToolError
+from surefoot.core.messages import Effect
 from surefoot.tools.mcp_config import McpConfig, read_config
 from surefoot.tools.mcp_connection import Connection
-from surefoot.tools.tool import Tool
+from surefoot.tools.tool import UNDECLARED, Tool
 
 T = TypeVar("T")
 
@@ -101,12 +102,13 @@ class McpServers:
         trusted = self._configs[server].trusts(listed.name)
         # What a server says of its own tools is believed only where the user trusts them.
         hints = (trusted and listed.annotations) or types.ToolAnnotations()
+        acts: Effect = UNDECLARED if hints.read_only_hint is None else "unsafe"
         return Tool(
             listed.name,
             listed.description or "",
             listed.input_schema,
             call,
-            effect="read" if hints.read_only_hint else "idempotent" if hints.idempotent_hint else "unsafe",
+            effect="read" if hints.read_only_hint else "idempotent" if hints.idempotent_hint else acts,
             approval=not trusted,
         )
 

@@ -6,7 +6,7 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypedDict, Unpack, get_args, overload
+from typing import Any, TypedDict, Unpack, cast, get_args, overload
 
 from surefoot.core.errors import InputError
 from surefoot.core.messages import Due, Effect, Evidence, ToolSpec
@@ -17,6 +17,13 @@ from surefoot.tools.slips import mend
 from surefoot.tools.validation import SchemaChecker, check_with_model
 
 DEFAULT_TIMEOUT = 60.0
+
+
+class _Undeclared(str):
+    """An effect that nobody stated. It equals "unsafe", and only a guide tells the two apart."""
+
+
+UNDECLARED = cast(Effect, _Undeclared("unsafe"))
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,7 @@ class Tool:
         parameters: dict[str, Any] | None = None,
         function: Callable[..., Any] | None = None,
         *,
-        effect: Effect = "unsafe",
+        effect: Effect = UNDECLARED,
         approval: bool = False,
         timeout: float | None = None,
         preview: Callable[[Call, Run], str] | None = None,
@@ -128,7 +135,8 @@ class Tool:
             strict = schema if takes_any else {"additionalProperties": False, **schema}
             check = functools.partial(checker.check, schema=strict)
         description = description if self._description is None else self._description
-        spec = ToolSpec(self.name, description, schema, self.effect, self.approval, self.evidence)
+        declared = not isinstance(self.effect, _Undeclared)
+        spec = ToolSpec(self.name, description, schema, self.effect, self.approval, self.evidence, declared)
         return _Signature(spec, named, check)
 
     def _validate(self, arguments: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -31,7 +31,7 @@ def chase_tools(desk: Desk) -> list[Tool]:
     agenda = Agenda(desk)
     clerk = _Clerk(desk, agenda)
     return [
-        Tool(function=clerk.list_invoices, effect="idempotent", timeout=300, due=agenda.listing),
+        Tool(function=clerk.list_invoices, effect="read", timeout=300, due=agenda.listing),
         Tool(function=clerk.draft_email, effect="idempotent", due=agenda.drafting),
         Tool(
             function=clerk.send_email,

@@ -1,28 +1,28 @@
-"""The backend for `local`: choose the weights, load them, and take turns by guided calling."""
+"""The backend for `local`: choose the weights, load them, and try them out once."""
 
 import asyncio
-from datetime import date
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from surefoot.core.errors import ModelError
+from surefoot.core.errors import InputError
 from surefoot.core.events import Notice, Progress
-from surefoot.core.messages import Reply, Request, ToolSpec, Usage, User
+from surefoot.core.messages import Reply, Request, Usage
 from surefoot.models.base import Backend, Emit
 from surefoot.models.embedded import sources
 from surefoot.models.embedded.background import in_background
 from surefoot.models.embedded.cache import Weights, recall, remember
 from surefoot.models.embedded.engine import LlamaEngine
-from surefoot.models.guided import Techniques, take_turn
+from surefoot.models.engine import Engine
 from surefoot.models.model import Model
 
 if TYPE_CHECKING:
     from surefoot.models.embedded.server import Server
 
 WINDOW = 4096
-_CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
-_KNOWN_TOOL = ToolSpec("get_weather", "Get the current weather in a city.", _CITY)
+_OPTIONS = ("steering", "call_checks", "answer_prompt")
 
 
 def connect(model: Model) -> Backend:
@@ -31,13 +31,18 @@ def connect(model: Model) -> Backend:
 
 class EmbeddedBackend(Backend):
     window = None
+    guided = True
     _server: "Server"
 
     def __init__(self, model: Model) -> None:
         self.name = model.name
         self._model = model
         self._source = sources.parse_source(model.id) if model.id else None
-        self._techniques = Techniques.from_options(model.options or {})
+        for name, value in (model.options or {}).items():
+            if name not in _OPTIONS or not isinstance(value, bool):
+                raise InputError(
+                    f"{name}={value!r} is not an option of local. Set {', '.join(_OPTIONS)} to true or false."
+                )
 
     async def prepare(self, emit: Emit) -> None:
         if isinstance(self._source, Path):
@@ -47,23 +52,24 @@ class EmbeddedBackend(Backend):
         else:
             weights = recall("local") or await self._choose(emit)
         await self._load(weights, emit)
+        await self._check(weights, emit)
         self.name = f"local:{weights.name}"
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
-        return await self._take_turn(request, emit, self._techniques, self._model.max_output_tokens)
+        raise NotImplementedError("The embedded model has no tool calling of its own.")
 
     def cost(self, usage: Usage) -> float:
         return 0.0
 
-    async def _take_turn(
-        self, request: Request, emit: Emit, techniques: Techniques, cap: int | None
-    ) -> Reply:
+    @asynccontextmanager
+    async def engine(self) -> AsyncIterator[Engine]:
+        continues = (self._model.options or {}).get("steering", True)
         # Runs on other threads and loops share the server, and would evict each other's prompts.
         while not self._server.busy.acquire(blocking=False):
             await asyncio.sleep(0.05)
         try:
-            async with LlamaEngine(self._server) as engine:
-                return await take_turn(engine, request, emit, max_tokens=cap, techniques=techniques)
+            async with LlamaEngine(self._server, self._model.max_output_tokens, continues) as engine:
+                yield engine
         finally:
             self._server.busy.release()
 
@@ -88,21 +94,26 @@ class EmbeddedBackend(Backend):
     async def _adopt(self, source: sources.HubModel, emit: Emit) -> Weights:
         weights = await _fetch(source, emit)
         await self._load(weights, emit)
-        emit(Progress(text=f"Checking {weights.name} (once)"))
-        if not await self._makes_known_call():
+        if "calling" in await self._check(weights, emit):
             self._server.stop()
             raise sources.Unusable(f"{weights.name} could not make a simple tool call", "Name another model.")
         remember("local", weights)
         return weights
 
-    async def _makes_known_call(self) -> bool:
-        question = User("What is the weather in Paris?")
-        request = Request("check", "", date.today().isoformat(), [question], [_KNOWN_TOOL], purpose="calls")
-        try:
-            reply = await self._take_turn(request, lambda _: None, Techniques(), None)
-        except ModelError:
-            return False
-        return any("paris" in call.object.get("city", "").lower() for call in reply.calls)
+    async def _check(self, weights: Weights, emit: Emit) -> list[str]:
+        """What a model fails at, the first time that it is used."""
+        name = f"checked {weights.name} {weights.file}"
+        if not self.examine or recall(name):
+            return []
+        emit(Progress(text=f"Checking {weights.name} (once)"))
+        async with self.engine() as engine:
+            failed = await self.examine(engine)
+        if failed:
+            emit(Notice(text=f"{weights.name} failed its first-use check of {' and of '.join(failed)}."))
+        if self._source or "calling" not in failed:
+            with suppress(OSError):  # A model from a file needs no cache.
+                remember(name, weights)
+        return failed
 
 
 async def _fetch(source: sources.HubModel, emit: Emit) -> Weights:

@@ -42,6 +42,17 @@ def fetch(source: HubModel, report: Emit) -> Weights:
         raise _explain(source, error) from error
 
 
+def fetch_files(repo: str, files: Sequence[str], report: Emit) -> Path:
+    """The folder that holds these files of a repository. Once it does, no network is needed."""
+    kept = [hub.try_to_load_from_cache(repo, file) for file in files]
+    if all(isinstance(path, str) for path in kept):
+        return Path(str(kept[-1])).parent
+    try:
+        return _download(repo, files, report).parent
+    except (OSError, httpx2.HTTPError) as error:
+        raise _explain(HubModel(repo), error) from error
+
+
 @contextmanager
 def _alone(name: str, report: Emit) -> Iterator[None]:
     lock = FileLock(cache_path(name, ".lock"))

@@ -1,7 +1,6 @@
-"""The guided-calling engine, spoken to llama.cpp's server."""
+"""The `Engine`, spoken to llama.cpp's server."""
 
 import json
-import math
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, Self
@@ -10,23 +9,22 @@ import httpx2
 
 from surefoot.core.errors import Fault, ModelError
 from surefoot.core.messages import Usage
-from surefoot.models.guided.engine import Odds, Turn, Written
+from surefoot.models.engine import Turn, Written
 
 if TYPE_CHECKING:
     from surefoot.models.embedded.server import Server
 
 _GREEDY = {"temperature": 0, "cache_prompt": True}
-_ODDS_SHOWN = 40
 _RUNAWAY = "0" * 24  # A small model that invents a number can go on with zeros until its cap.
 # JSON as models write it. Free white space would let one pad a value for ever.
 _JSON_STYLE = {"item_separator": ", ", "key_separator": ": ", "whitespace_flexible": False, "lenient": True}
 
 
 class LlamaEngine:
-    """A `Steerable` engine. Dropping a request's connection stops the model."""
+    """Dropping a request's connection stops the model."""
 
-    def __init__(self, server: "Server") -> None:
-        self.window = server.window
+    def __init__(self, server: "Server", cap: int | None, continues: bool) -> None:
+        self.window, self.cap, self.continues = server.window, cap, continues
         self._prefixes = server.prefixes
         self._rendered: dict[tuple[Turn, ...], str] = {}
         self._client = httpx2.AsyncClient(
@@ -44,28 +42,12 @@ class LlamaEngine:
         max_tokens: int,
         schema: dict[str, Any] | None = None,
         on_text: Callable[[str], None] | None = None,
+        opening: str = "",
+        endings: Sequence[str] = (),
     ) -> Written:
-        settings = {} if schema is None else _grammar("value", schema)
-        return await self._generate(turns, "", {"n_predict": max_tokens, **settings}, on_text)
-
-    async def extend(
-        self,
-        turns: Sequence[Turn],
-        opening: str,
-        *,
-        max_tokens: int,
-        schema: dict[str, Any],
-        endings: Sequence[str],
-    ) -> Written:
-        rule = f'" " value ({" | ".join(map(json.dumps, endings))})'
-        return await self._generate(turns, opening, {"n_predict": max_tokens, **_grammar(rule, schema)}, None)
-
-    async def odds(self, turns: Sequence[Turn], opening: str) -> Odds:
-        prompt, warming = await self._prepare(turns, opening)
-        reply = await self._post("/completion", prompt=prompt, n_predict=1, n_probs=_ODDS_SHOWN, **_GREEDY)
-        places = reply.get("completion_probabilities") or [{"top_logprobs": []}]
-        tokens = {entry["token"]: math.exp(entry["logprob"]) for entry in reversed(places[0]["top_logprobs"])}
-        return Odds(tokens, warming + _usage(reply))
+        rule = f'" " value ({" | ".join(map(json.dumps, endings))})' if endings else "value"
+        settings = {} if schema is None else _grammar(rule, schema)
+        return await self._generate(turns, opening, {"n_predict": max_tokens, **settings}, on_text)
 
     async def __aenter__(self) -> Self:
         return self

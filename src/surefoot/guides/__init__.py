@@ -1,0 +1,34 @@
+"""Guides decide what to ask a model, and turn its replies into calls or an answer.
+
+Native tool calling is the guide that passes everything through. The other, in `small/`, is imported only
+for a model that needs it.
+"""
+
+from surefoot.core.errors import ModelError
+from surefoot.core.messages import Reply, Request
+from surefoot.models.base import Backend, Emit
+
+
+async def prepare(backend: Backend, request: Request, emit: Emit) -> None:
+    """Get a model and its guide ready. No time limit runs."""
+    if backend.guided:
+        from surefoot.guides.small.self_check import examine
+
+        backend.examine = examine
+    await backend.prepare(emit)
+    if backend.guided and request.tools:
+        from surefoot.guides.small.meaning import load
+
+        await load(emit)
+
+
+async def take_turn(backend: Backend, request: Request, emit: Emit) -> Reply:
+    if not backend.guided:
+        try:
+            return await backend.complete(request, emit)
+        except ModelError:
+            if not backend.guided:  # The refusal may have shown that it is.
+                raise
+    from surefoot.guides.small import guide
+
+    return await guide.take_turn(backend, request, emit)

@@ -1,0 +1,223 @@
+"""Binding each phrase of a query to a column of a table, and scoring how well the table fits it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from surefoot.guides.small import links
+from surefoot.guides.small.filters import SAME, Filter, bind, categories, choose, keep, match
+from surefoot.guides.small.links import Hop
+from surefoot.guides.small.meaning import STRONG, WEAK, about
+from surefoot.guides.small.query import Query, Test
+from surefoot.guides.small.records import BARE, TEXT, is_key
+from surefoot.guides.small.schemas import choices, properties
+from surefoot.guides.small.table import Column, Table, cell
+from surefoot.guides.small.work import Work
+from surefoot.text.values import quotes, words
+
+_NOISE = 0.4  # Unrelated phrases come this near by chance, so less counts for little.
+_HOP = 0.12  # What a path pays for each further read, and again where that changes what its rows are.
+
+
+@dataclass
+class Path:
+    """A first read and the hops from it. `table` is what they gave for a sample of the rows.
+
+    Attributes:
+        named: For each name that is accounted for, the filter that did it, or None for an argument.
+        favour: How far the first read is trusted, apart from what it found.
+        measure: The column to pick by or to add up.
+        target: The column that an action takes.
+        points_on: What is wanted is only the id of another record, whose name could be read.
+        fits: How well each phrase fits its column.
+    """
+
+    start: Table
+    table: Table
+    named: dict[str, Filter | None]
+    favour: float
+    hops: tuple[Hop, ...] = ()
+    filters: list[Filter] = field(default_factory=list)
+    unmet: list[Test] = field(default_factory=list)
+    wants: list[tuple[Column, float]] = field(default_factory=list)
+    measure: Column | None = None
+    target: Column | None = None
+    fits: list[tuple[float, str]] = field(default_factory=list)
+    points_on: bool = False
+    score: float = 0.0
+
+    def missing(self, query: Query) -> list[str]:
+        """The names that led nowhere. Of those from a remark, one is enough."""
+        return [] if query.hinted and self.named else [name for name in query.names if name not in self.named]
+
+    @property
+    def weakest(self) -> tuple[float, str]:
+        return min(self.fits, default=(1.0, ""))
+
+
+def judge(work: Work, query: Query, path: Path) -> Path:
+    whole, last = path.table, len(path.table.parts) - 1
+    for name in query.names if whole.rows else ():
+        is_open = name not in path.named or (not last and whole.parts[0].many)
+        if is_open and (found := match(work.meaning, whole, name, last, query.text)):
+            path.named[name] = found
+    path.table = table = keep(whole, [one for one in path.named.values() if one and one.column[0] == last])
+    # A name that is in no record, but in a field's or a tool's title, says what is wanted.
+    titles = " ".join([*map(table.title, table.columns), *(part.noun for part in table.parts if path.named)])
+    path.named |= {name: None for name in query.names if name not in path.named and quotes(titles, name)}
+    after = _vias(work, query, path)
+    if whole.rows:
+        _tests(work, query, path, whole)
+        _measure(work, query, path, whole)
+    fields = [
+        t
+        for t in query.things
+        if any(quotes(table.title(c), t) for c in table.columns if not table.identifies(c))
+    ]
+    for want in query.wants or (fields if not table.is_list else []) if table.rows and not query.sums else ():
+        path.wants.append(_wanted(work, query, path, want, after))
+        record = max(
+            concerns(work, want, part.tool or part.noun) for part in table.parts[after:]
+        )  # It may be all of one.
+        path.fits.append((max(path.wants[-1][1], min(record, STRONG) - 0.01), want))
+    if query.target and table.rows:
+        odds = {c: links.fills(work, table, c, *query.target) for c in table.columns}
+        odds = {
+            c: odd - 0.02 * abs(c[0] - after) - 0.4 * (c[0] < after - 1) for c, odd in odds.items() if odd
+        }
+        path.target = max(odds, key=odds.__getitem__, default=None)
+        path.fits.append((odds[path.target] if path.target else -1, query.target[1]))
+    grain = table.parts[table.grain]
+    sources = [grain] if query.total and not query.sums else table.parts
+    thing = max((concerns(work, t, p.tool or p.noun) for t in query.things for p in sources), default=0)
+    if query.total and not (query.sums or path.measure) and not any(one.score == 1 for one in path.filters):
+        path.fits.append((thing + 0.1 if query.things else STRONG, query.text))
+    if (query.total or (query.every and not query.names)) and not table.is_list and not path.measure:
+        path.fits.append((0.0, query.text))
+    weights = {name: 0.5 if name.islower() and name.isalpha() else 1.0 for name in query.names}
+    accounted = sum(weights[name] * (one.score if one else 1) for name, one in path.named.items())
+    path.score = path.favour + 2 * accounted / (sum(weights.values()) or 1) + 0.5 * _gain(min(thing, 0.7))
+    path.score += sum(_gain(fit) for fit, _ in path.fits) - _HOP * sum(
+        1 + part.many for part in table.parts[1:]
+    )
+    path.score -= bool(whole.rows and not table.rows)
+    return path
+
+
+def _gain(fit: float) -> float:
+    return -0.4 + min(fit, 0) if fit <= 0 else 0.1 * fit + max(fit - _NOISE, 0) / (1 - _NOISE)
+
+
+def concerns(work: Work, phrase: str, source: str) -> float:
+    """How near a phrase is to what a tool returns, given the tool's name or a noun."""
+    tool = work.tools.get(source)
+    is_described = tool and any(len(word) > 3 and word in words(about(tool)) for word in words(phrase))
+    return max(work.meaning.near(phrase, source), 0.7 * bool(is_described))
+
+
+def _vias(work: Work, query: Query, path: Path) -> int:
+    """Give each relation a hop of its own. Returns the part that the last of them leads to."""
+    taken, table = [0], path.table
+    for via in query.vias:
+        near = {
+            at: max(
+                concerns(work, via, part.tool or part.noun),
+                work.meaning.near(via, part.link[1] if part.link else ""),
+            )
+            - 0.01 * at
+            for at, part in enumerate(table.parts)
+            if at not in taken[1:] and (part.given if not part.link else not table.is_copy(at))
+        }
+        at = max(near, key=near.__getitem__, default=0)
+        path.fits.append((max(near.get(at, 0) + 0.1, 0.01), via))
+        taken += [at] if near.get(at, 0) > WEAK else []
+    return max(taken)
+
+
+def _tests(work: Work, query: Query, path: Path, table: Table) -> None:
+    tools = work.request.tools
+    known = {
+        name: choices(part)
+        for tool in tools
+        for name, part in properties(tool.parameters).items()
+        if choices(part)
+    }
+    for test in query.tests:
+        if found := bind(work.meaning, table, test, known, work.request.today):
+            path.filters.append(found)
+        else:
+            path.unmet.append(test)
+        path.fits.append((max(found.score, 0.01) if found else 0, test.about or test.value))
+    if table.is_list:
+        bound = [one.column for one in (*path.filters, *path.named.values()) if one]
+        implied = categories(
+            work.meaning, table, query.things, query.loose, query.target[0].name if query.target else ""
+        )
+        path.filters += [one for one in implied if one.column not in bound]
+        path.fits += [(STRONG, one.words) for one in implied[:1]]
+
+
+def _measure(work: Work, query: Query, path: Path, table: Table) -> None:
+    """The column to pick by or to add up."""
+    states = [test.value for test in query.tests if test.operator == "is"]
+    fixed = [one.column for one in (*path.named.values(), *path.filters) if one and one.one_of]
+
+    def nearest(*phrases: str) -> tuple[Column | None, float]:
+        kinds = ("number",) if query.total else ("number", "moment", "list")
+        found = (choose(work.meaning, table, phrase, kinds, query.context, fixed) for phrase in phrases)
+        return max(filter(None, found), key=lambda one: one[1], default=(None, 0))
+
+    picks = [pick.text for pick in query.picks]
+    if query.total and query.sums:
+        said = [" ".join(query.wants)] if query.wants else [query.context, query.total.text]
+        column, score = nearest(*said, *picks, *states)
+        others = nearest(*query.things)
+    else:
+        column, score = nearest(*picks[:1] or (query.things if query.total else []))
+        # "The most" says nothing, so the rest of the clause must.
+        others = nearest(*states, *query.things[1:], *(query.wants if score < _NOISE else ()))
+    if score < STRONG <= others[1] and (picks or query.sums):
+        column, score = others
+    if picks and not table.is_list and score < SAME:
+        path.fits.append((0.0 if not query.names else WEAK, picks[0]))
+    elif picks or query.sums:
+        path.measure = column
+        path.fits.append((max(score, 0.01) if column else 0, " ".join(picks or query.wants) or query.text))
+    elif column and score >= max(
+        STRONG, *(work.meaning.near(t, table.parts[table.grain].noun) for t in query.things)
+    ):
+        path.measure = column  # "How many seats" counts no records, but adds up a field.
+        path.fits.append((score, query.text))
+
+
+def _wanted(work: Work, query: Query, path: Path, want: str, after: int) -> tuple[Column, float]:
+    """The column asked for. Where that only points to another record, the search should go on to its name."""
+    scores, table = {}, path.table
+    for column in table.columns:
+        part, title = table.parts[column[0]], table.title(column)
+        through = [via for via in query.vias if set(words(via)) & set(words(title)) and not is_key(title)]
+        text = query.context if len(query.wants) == 1 else ""
+        score = max(
+            work.meaning.fit(phrase, title, text) for phrase in (want, *(f"{v} {want}" for v in through))
+        )
+        if column[1] in (BARE, TEXT):
+            said = words(str(cell(table.rows[0], column))[:2000])
+            is_said = any(len(word) > 3 and word in said for word in words(want))
+            score = max(concerns(work, want, part.tool or part.noun), SAME * is_said, WEAK)
+        scores[column] = (
+            score - 0.02 * abs(column[0] - after) - 0.4 * (column[0] < after or column[1] in part.given)
+        )
+    column = max(scores, key=scores.__getitem__)
+    if (
+        not is_key(want)
+        and column[1] != table.parts[column[0]].key
+        and " " not in str(cell(table.rows[0], column))
+    ):
+        if table.pointee(table.rows[0], column) is not None:
+            return column, scores[column] + 2 * _HOP
+        if any(hop.column == column for hop in links.hops(work, table, ())):
+            path.points_on = True
+    return column, scores[column]
+
+
+def columns_of(filters: Sequence[Filter]) -> list[Column]:
+    return [one.column for one in filters]

@@ -1,0 +1,148 @@
+"""Carrying out an order exactly as it was given.
+
+The encoder, the model and code must agree on it. Where they do not, its calls wait for a person.
+"""
+
+from surefoot.core.messages import ToolCall, ToolSpec
+from surefoot.core.run import Call
+from surefoot.guides.small import drafting, links
+from surefoot.guides.small.arguments import checked, grammar, is_used, takes_record
+from surefoot.guides.small.meaning import STRONG, SURE, WEAK, spaced
+from surefoot.guides.small.query import Order, query_of
+from surefoot.guides.small.questions import Finding
+from surefoot.guides.small.records import parse, records_of
+from surefoot.guides.small.schemas import properties, required
+from surefoot.guides.small.table import Part, Table, fields_of, shown
+from surefoot.guides.small.tagger import WORD, Clause
+from surefoot.guides.small.targets import Declined, Targets
+from surefoot.guides.small.tracing import mention
+from surefoot.guides.small.work import Stuck, Work
+from surefoot.text.values import numbers_in
+
+MAX_ACTIONS = 500
+_LIKELY, _CLEAR = (
+    0.4,
+    0.15,
+)  # The nearness at which the encoder can agree, and the lead with which it overrules.
+_OUTCOMES = {"miss": "Could not run", "error": "Failed to run", "timeout": "Failed to run"}
+
+
+async def carry_out(work: Work, order: Order, focus: Table | None) -> Finding | None:
+    """None if no action fits, in which case a read may."""
+    query, clause, doubts = query_of(order.clause, order.hints), order.clause, list[str]()
+    # The model has no other way to know what "it" is.
+    meant = (
+        f" ({focus.subject(focus.rows[0])})"
+        if focus and focus.rows and not (query.names or query.computes)
+        else ""
+    )
+    text = work.message if query.hinted and not order.limits else clause.text + meant
+    mentions = query.names + clause.texts("arg")
+    mentions = mentions if len(clause.of("arg")) > 1 or not work.reads else []
+    said = [
+        *query.names,
+        *(
+            word
+            for word in WORD.findall(clause.text)
+            if not word.isalpha() and len(word) > 1 and not clause.of("name")
+        ),
+    ]
+    if not (drafts := await _choose(work, order, text, said, mentions, doubts)):
+        return None
+    tool = work.tools[drafts[0].name]
+    if any(one.certainty < SURE for one in (clause, *order.limits)):
+        doubts.append("I am not sure that I have read this order rightly.")
+    targets = Targets(work, order, query, tool, focus, doubts)
+    try:
+        arguments = [await checked(work, order, text, tool, draft.object, doubts) for draft in drafts]
+        calls = [ToolCall(tool.name, one) for one in await targets.resolve(arguments)]
+    except Declined as declined:
+        work.note("refused", declined.finding.text)
+        return declined.finding
+    for phrase in (
+        *clause.texts("name", "arg"),
+        *map(str, numbers_in(work.message if text == work.message else clause.text)),
+    ):
+        if not is_used(work, phrase, tool, [call.object for call in calls], targets.used):
+            doubts.append(f'"{phrase}" has no place in the call.')
+    if len(calls) > MAX_ACTIONS:
+        raise Stuck(
+            f"I did nothing: that is {len(calls)} calls of {tool.name}, and the limit is {MAX_ACTIONS}."
+        )
+    done = work.run(calls, acting=True, doubt=" ".join(dict.fromkeys(doubts)))
+    lines = [*(account(call, targets.labels) for call in done), *targets.skipped]
+    records = [call.arguments | next(iter(records_of(parse(call.result or ""))[0]), {}) for call in done]
+    made = Table.of(Part(tool.name, spaced(tool.name), given=tuple(calls[0].object)), records)
+    return Finding(
+        "\n".join(f"- {line}" for line in lines) if len(lines) > 1 else lines[0], targets.table or made
+    )
+
+
+async def _choose(
+    work: Work, order: Order, text: str, said: list[str], mentions: list[str], doubts: list[str]
+) -> list[ToolCall]:
+    """The model's calls to the action that is meant."""
+    meaning, clause = work.meaning, order.clause
+    tools = [tool for tool in work.offered if meaning.acts(tool) is not False]
+    near = {tool.name: work.nearness(clause, tool) for tool in work.offered}
+    for tool in tools:  # An option that is named, such as a dry run, points to the tool that has it.
+        named = (
+            mention(meaning, arg, name)[1]
+            for arg in clause.texts("arg")
+            for name in properties(tool.parameters)
+        )
+        near[tool.name] += 0.3 * (max(named, default=0) > 0.9)
+    rank = {
+        tool.name: near[tool.name]
+        + 0.5 * meaning.suits(text, tool)
+        - 0.3 * (not numbers_in(text) and _lacks_amount(work, clause, tool))
+        for tool in tools
+    }
+    grammars = {tool.name: grammar(work, tool, said) for tool in tools}
+    if not (drafts := await drafting.draft(work, text, grammars, mentions)):
+        return []
+    theirs, ours = drafts[0].name, max(rank, key=rank.__getitem__)
+    name = ours if rank[ours] > rank[theirs] + _CLEAR else theirs
+    reading = max((score for other, score in near.items() if other not in rank), default=0)
+    suits = meaning.suits(clause.text, work.tools[name])
+    if reading > max(near[name], STRONG) or (near[name] < STRONG and near[name] + suits < 2 * WEAK):
+        return []
+    if near[name] < _LIKELY and await drafting.declines(work, text):
+        return []
+    if name != theirs:
+        work.note("refused", f"The model chose {theirs}, but the order is nearer to {name}.")
+        drafts = await drafting.draft(work, text, {name: grammars[name]}, mentions)
+    if near[name] < (_LIKELY if name == theirs else STRONG):
+        doubts.append(f"I am not sure that {name} is what you mean.")
+    return [draft for draft in drafts if draft.name == name]
+
+
+def _lacks_amount(work: Work, clause: Clause, tool: ToolSpec) -> bool:
+    schemas = properties(tool.parameters)
+    amounts = [
+        name
+        for name in required(tool.parameters)
+        if schemas.get(name, {}).get("type") in ("integer", "number")
+    ]
+    return not clause.of("arg") and not all(takes_record(work, tool, name) for name in amounts)
+
+
+def account(call: Call, labels: dict[str, str]) -> str:
+    """What came of an action. Only its outcome says whether it ran, and its result is quoted."""
+    given = (
+        f"{spaced(name)}: {labels.get(str(value)) or shown(value, 200)}"
+        for name, value in call.arguments.items()
+    )
+    action = f"{call.name} ({'; '.join(given)})".removesuffix(" ()")
+    if call.outcome != "ok":
+        return f"{_OUTCOMES.get(call.outcome, 'Did not run')} {action}. {shown(links.cause_of(call))}"
+    result = " ".join(fields_of(record) for record in records_of(parse(call.result or ""))[0][:5])
+    return f"Ran {action}." + (f" Result: {shown(result, 600)}" if result else "")
+
+
+def suits_a_read(work: Work, order: Order) -> bool:
+    reads: list[ToolSpec] = [tool for tool in work.offered if not work.meaning.acts(tool)]
+    return any(
+        work.nearness(order.clause, tool) >= STRONG or work.meaning.suits(order.clause.text, tool) >= 0.5
+        for tool in reads
+    )

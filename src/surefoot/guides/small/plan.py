@@ -1,0 +1,114 @@
+"""The plan for one message: each of its tasks in turn."""
+
+from surefoot.guides.small import arithmetic, drafting, message, orders, questions
+from surefoot.guides.small.meaning import SURE
+from surefoot.guides.small.query import Order, Query, query_of
+from surefoot.guides.small.questions import Finding
+from surefoot.guides.small.table import Table
+from surefoot.guides.small.work import Stuck, Work
+from surefoot.text.values import numbers_in
+
+CHECKLIST = ("create_checklist", "mark_complete")
+_ON_TOPIC = 0.35  # How well talk must suit a tool for that tool to be tried.
+
+
+def _is_sum(work: Work) -> bool:
+    """Whether the message is a word problem, which `calculate` is there for."""
+    if "calculate" not in work.tools or work.tools["calculate"] in work.offered:
+        return False
+    if (
+        work.get("planned") is not False
+        and not work.offered
+        and numbers_in(work.message)
+        and "assume" in work.tools
+    ):
+        return True
+    return any(
+        clause.mood == "math" and (clause.certainty >= SURE or not work.offered)
+        for clause in message.understand(work)
+    )
+
+
+def keeps_checklist(work: Work) -> bool:
+    """Whether a checklist is due, and the plan's own steps can fill it. Otherwise the model writes one."""
+    if work.get("planned") is None:
+        is_due = CHECKLIST[0] in work.request.due and CHECKLIST[1] in work.tools
+        work.keep("planned", is_due and bool(work.offered or _is_sum(work)))
+    return bool(work.get("planned"))
+
+
+async def carry_through(work: Work) -> list[Finding]:
+    clauses = message.understand(work)
+    if _is_sum(work):
+        return await _attempt(work, None, None)
+    tasks, focus, findings = (
+        message.tasks_of(clauses) if work.offered else [],
+        message.recall(work),
+        list[Finding](),
+    )
+    talk = [clause for clause in clauses if clause.mood in ("chat", "math")]
+    if not tasks and any(
+        (work.meaning.suits(c.text, tool) >= _ON_TOPIC and c.certainty < SURE)
+        or (c.mood == "math" and tool not in work.reads)
+        for c in talk
+        for tool in work.offered
+    ):
+        tasks = [query_of(talk[0])]
+    arithmetic.open_checklist(work, [task.text for task in tasks] or [work.message])
+    for at, task in enumerate(tasks):
+        if (
+            isinstance(task, Query)
+            and work.acted
+            and not (task.names or task.computes)
+            and " Result: " in findings[-1].text
+        ):
+            found = []  # "...and tell me the new date": the action's own result is quoted.
+        else:
+            found = await _attempt(work, task, focus)
+        arithmetic.tick(work, at + 1, " ".join(one.text for one in found))
+        findings += found
+        focus = next((one.table for one in found if one.table), focus)
+        if any(one.asks for one in found):
+            work.keep("asked", True)
+            findings += [Finding(f'Not done yet: "{later.text}"') for later in tasks[at + 1 :]]
+            break
+    if not tasks:
+        arithmetic.tick(work, 1, "No tool is needed.")
+    message.remember(work, focus if findings else None)
+    if not tasks and work.offered and not talk:
+        findings.append(Finding("Noted. I did not take that as an order, so I have done nothing."))
+    return findings
+
+
+async def _attempt(work: Work, task: Order | Query | None, focus: Table | None) -> list[Finding]:
+    try:
+        if isinstance(task, Order):
+            return await _order(work, task, focus)
+        if task is None:
+            return [await arithmetic.solve(work)]
+        return await _unread(work, task.text) or await questions.answer(work, task, focus)
+    except Stuck as stuck:
+        work.note("failed", str(stuck))
+        return [Finding(f"{stuck} Here is what I found:\n\n{stuck.found}" if stuck.found else str(stuck))]
+
+
+async def _order(work: Work, order: Order, focus: Table | None) -> list[Finding]:
+    if done := await orders.carry_out(work, order, focus):
+        return [done]
+    undone = f'none of my tools does this: "{order.text}"'
+    if orders.suits_a_read(work, order) and (
+        found := await questions.answer(work, query_of(order.clause), focus)
+    ):
+        return [*found, Finding("I only looked this up, and did not change anything.")]
+    return [Finding(f"I did not do anything, since {undone}")]
+
+
+async def _unread(work: Work, text: str) -> list[Finding]:
+    """With no encoder, the model alone says whether a message is an order."""
+    drafts = [] if work.meaning.encoder else await drafting.draft(work, text, drafting.grammars(work.offered))
+    if all(work.meaning.acts(work.tools[draft.name]) is False for draft in drafts):
+        return []
+    done = work.run(
+        drafts, acting=True, doubt="Without the encoder, I cannot check that this is what you asked for."
+    )
+    return [Finding("\n".join(orders.account(call, {}) for call in done))]

@@ -1,0 +1,355 @@
+"""Which records an order is about: its names looked up, and its conditions and exceptions tested."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from surefoot.core.messages import ToolSpec
+from surefoot.guides.small import links, questions, search
+from surefoot.guides.small.arguments import takes_record
+from surefoot.guides.small.binding import Path, columns_of
+from surefoot.guides.small.filters import Filter, keep, scale
+from surefoot.guides.small.meaning import STRONG, WEAK, spaced
+from surefoot.guides.small.query import Order, Query, exceptions_of, query_of
+from surefoot.guides.small.questions import Finding
+from surefoot.guides.small.records import BARE, is_prose, stem
+from surefoot.guides.small.schemas import choices, properties, required, without_null
+from surefoot.guides.small.table import Table, cell
+from surefoot.guides.small.tagger import Clause
+from surefoot.guides.small.tracing import basis
+from surefoot.guides.small.work import Work
+from surefoot.text.values import numbers_in, quotes, shape
+
+_OPTIONS_SHOWN = 20
+
+
+class Declined(Exception):
+    """The order is rightly not carried out."""
+
+    def __init__(self, text: str, *, asks: bool = False, table: Table | None = None) -> None:
+        self.finding = Finding(text, table, asks=asks)
+
+
+@dataclass
+class Targets:
+    """It adds to `doubts` whatever it is not sure of.
+
+    Attributes:
+        table: The records that were meant.
+        labels: Their names, by id.
+        skipped: A line for each that a condition ruled out.
+        used: The phrases that went into finding them.
+    """
+
+    work: Work
+    order: Order
+    query: Query
+    tool: ToolSpec
+    focus: Table | None
+    doubts: list[str]
+    table: Table | None = None
+    labels: dict[str, str] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+    used: list[str] = field(default_factory=list)
+
+    async def resolve(self, drafts: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """The arguments of each call."""
+        for clause in self.order.limits:
+            await (self._except(clause) if clause.mood in ("except", "dont") else self._condition(clause))
+        keys = self._keys(drafts[0])
+        rests = {str([value for name, value in draft.items() if name not in keys]) for draft in drafts}
+        drafts = (
+            drafts[:1] if keys and (len(rests) == 1 or self.query.computes) and len(keys) == 1 else drafts
+        )
+        calls = [call for draft in drafts for call in await self._calls(draft, alone=len(drafts) == 1)]
+        if not calls:
+            raise Declined("\n".join(self.skipped), table=self.table)
+        return list({str(call): call for call in calls}.values())
+
+    async def _except(self, clause: Clause) -> None:
+        nearest = max(self.work.offered, key=lambda tool: self.work.nearness(clause, tool))
+        if clause.of("do") and (nearest != self.tool or self.work.nearness(clause, nearest) < STRONG - 0.1):
+            return  # It forbids something else.
+        if not (tests := exceptions_of(clause)):
+            self.doubts.append(f'I could not apply "{clause.text}".')
+        if (
+            not self.query.names
+            or self.query.computes
+            or any(quotes(self.query.text, test.value) for test in tests)
+        ):
+            self.query.tests += tests
+
+    async def _condition(self, clause: Clause) -> None:
+        """One that is about the order's own records becomes a filter on them. Any other is tested apart."""
+        own, query, negated = query_of(clause), self.query, (clause.mood == "unless") != self.order.otherwise
+        if len(own.tests) != 1 or (own.total and own.total.tag != "count"):
+            self.doubts.append(f'I could not test "{clause.text}".')
+        names = [name for name in own.names if name not in query.names]
+        is_bulk = query.computes and not query.refers
+        if not (
+            own.total
+            or own.vias
+            or (names and (query.names or is_bulk))
+            or (own.things and is_bulk and not own.refers)
+        ):
+            tests = [replace(test, negated=test.negated != negated, condition=True) for test in own.tests]
+            self.query = replace(
+                query, names=query.names or names, tests=query.tests + tests, things=query.things + own.things
+            )
+            self.query.refers |= own.refers
+            return
+        own = replace(own, names=own.names or (query.names if own.refers or own.vias else []))
+        path = await search.locate(self.work, own, self.focus)
+        if not path or path.unmet or path.missing(own) or (own.total and not path.measure):
+            self.doubts.append(f'I could not test "{clause.text}".')
+            return
+        before, table = search.realise(self.work, path, filters=False), search.realise(self.work, path)
+        if bool(table.rows) == negated:
+            facts = (table if negated else before).listing(columns_of(path.filters))
+            raise Declined(
+                f'I did not run {self.tool.name}, because of "{clause.text.strip(" ,.")}":\n\n{facts}',
+                table=before,
+            )
+        self._doubt(path.filters)
+        if not (query.names or is_bulk):
+            self.focus, query.refers = before if negated else table, True
+
+    def _basis(self, name: str, value: Any) -> str:
+        said = " ".join(
+            [
+                self.work.message if self.query.hinted else "",
+                self.order.clause.text,
+                *self.query.names,
+                self.work.request.instructions,
+            ]
+        )
+        if any(
+            number * scale(arg, name) == value
+            for arg in self.order.clause.texts("arg")
+            for number in numbers_in(arg)
+        ):
+            return "quoted"
+        return basis(self.work.meaning, said, name, value, properties(self.tool.parameters).get(name, {}))
+
+    def _keys(self, draft: dict[str, Any]) -> list[str]:
+        """The parameters that say which record is meant, with the one that the order selects by first."""
+        needed, schemas, query = required(self.tool.parameters), properties(self.tool.parameters), self.query
+        keys = [
+            name
+            for name, value in draft.items()
+            if (name in needed or value) and takes_record(self.work, self.tool, name)
+        ]
+        # Any other text that was not given as a value may be a record too, such as a login.
+        values = [*self.order.clause.texts("arg"), self.work.request.instructions]
+        texts = [
+            name
+            for name in needed
+            if name not in keys
+            and isinstance(draft.get(name), str)
+            and not is_prose(name)
+            and not choices(schemas[name])
+        ]
+        texts = [name for name in texts if not any(quotes(said, draft[name]) for said in values)]
+        if not keys and (query.computes or query.tests or len(query.names) > len(texts) or not query.names):
+            keys = [
+                name
+                for name in texts
+                if self._names_in(draft[name]) or self._basis(name, draft[name]) == "invented"
+            ][:1]
+        elif keys and query.names:
+            keys += texts
+        noun = {name: " ".join(sorted(stem(name))) or self.tool.name for name in keys}
+        return sorted(
+            keys,
+            key=lambda name: (
+                -any(self.work.meaning.near(thing, noun[name]) >= STRONG for thing in query.things[:1])
+            ),
+        )
+
+    def _names_in(self, value: Any) -> list[str]:
+        values = value if isinstance(value, list) else [value]
+        return [
+            name
+            for name in self.query.names
+            if any(quotes(name, one) or quotes(str(one), name) for one in values)
+        ]
+
+    async def _calls(self, draft: dict[str, Any], *, alone: bool) -> list[dict[str, Any]]:
+        keys, schemas, calls = self._keys(draft), properties(self.tool.parameters), [draft]
+        for name, value in draft.items():
+            if (
+                name in keys
+                or isinstance(value, bool)
+                or value in (schemas.get(name, {}).get("default"), None, "")
+            ):
+                continue
+            if self._basis(name, value) == "invented" and isinstance(value, int | float):
+                raise self._ask_for(name)
+            if self._basis(name, value) != "quoted":
+                self.doubts.append(f"You did not give the {spaced(name)} in those words.")
+        if self.query.tests and not keys:
+            self.doubts.append(f'I could not test "{self.query.tests[0].value}".')
+        taken = [one for name, value in draft.items() if name not in keys for one in self._names_in(value)]
+        free = [
+            name
+            for name in self.query.names
+            if name not in taken or (len(self.query.names) == 1 and not name.isdigit())
+        ]
+        if len(keys) > max(len(free), 1) and not (
+            self.query.computes or self.query.refers
+        ):  # A name was read as a value.
+            free += [
+                arg
+                for arg in self.order.clause.texts("arg")
+                if not any(quotes(arg, value) for value in draft.values())
+            ][-1:]
+        for name in reversed(keys):
+            if name == keys[0]:
+                query = replace(
+                    self.query, names=free if alone else [n for n in free if n in self._names_in(draft[name])]
+                )
+            else:
+                mine = await self._name_for(name, draft[name], free)
+                query, free = (
+                    Query(" ".join(mine), mine, refers=not mine),
+                    [one for one in free if one not in mine],
+                )
+            values = await self._values(replace(query, target=(self.tool, name)), name, draft[name])
+            is_array = without_null(schemas[name]).get("type") == "array"
+            calls = [
+                call | {name: value}
+                for call in calls
+                for value in ([values] if is_array and values else values)
+            ]
+        return calls
+
+    async def _name_for(self, parameter: str, drafted: Any, free: list[str]) -> list[str]:
+        """Of several names, the one whose own record a further parameter takes."""
+        for name in sorted(free, key=lambda name: name not in self._names_in(drafted)):
+            query = Query(f"{spaced(parameter)} {name}", [name], target=(self.tool, parameter))
+            path = await search.locate(self.work, query, None)
+            if path and path.named and path.target == (0, path.table.parts[0].key):
+                return [name]
+        return [name for name in self._names_in(drafted) if name in free][:1]
+
+    async def _values(self, query: Query, parameter: str, drafted: Any) -> list[Any]:
+        """What one parameter is to be, for each record that the order is about."""
+        work, schema = self.work, without_null(properties(self.tool.parameters)[parameter])
+        schema, named = (
+            schema.get("items", schema),
+            [name for name in self._names_in(drafted) if name in query.names],
+        )
+        is_literal = self._basis(parameter, drafted) == "quoted" and (
+            named or not (query.names or self.focus)
+        )
+        has_source = query.names or query.computes or (not is_literal and (self.focus or query.things))
+        path = await search.locate(work, query, self.focus) if has_source else None
+        missing = path.missing(query) if path else query.names
+        is_chosen = path and (
+            path.named
+            or path.filters
+            or query.computes
+            or path.start is self.focus
+            or len(path.table.rows) == 1
+        )
+        if path and path.target and is_chosen and not missing:
+            self.used += [*query.names, query.top, *(test.value for test in query.tests)]
+            return [
+                links.typed(value, schema)
+                for value in self._select(query, path, parameter).values(path.target)
+            ]
+        if path and not path.table.rows and not missing:
+            raise Declined(f"I found none to run {self.tool.name} on, so I did nothing.")
+        literal = [links.typed(one, schema) for one in (drafted if isinstance(drafted, list) else [drafted])]
+        if (
+            len(query.names) > len(literal)
+            and len(set(map(shape, query.names))) == 1
+            and shape(query.names[0]) != query.names[0].casefold()
+        ):
+            literal = [links.typed(name, schema) for name in query.names]
+        fits = not (takes_record(work, self.tool, parameter) and work.reads) or all(
+            re.search(r"\d", str(value)) for value in literal
+        )
+        fits = fits and (schema.get("type") != "integer" or all(isinstance(value, int) for value in literal))
+        if is_literal and fits and not (query.picks or query.vias or (query.every and len(query.names) < 2)):
+            self.doubts += [f'I could not test "{test.value}".' for test in query.tests]
+            return literal  # No tool can say whether it exists, so the action itself will.
+        if missing:
+            raise Declined(
+                " ".join(
+                    [
+                        f"I did not run {self.tool.name}.",
+                        *(one.text for one in questions.not_found(work, missing)),
+                    ]
+                )
+            )
+        raise self._ask_for(parameter)
+
+    def _select(self, query: Query, path: Path, parameter: str) -> Table:
+        assert path.target
+        meant, _ = questions.pick(self.work, query, path, search.realise(self.work, path, conditions=False))
+        self._check_one(query, path, meant)
+        conditions = [one for one in path.filters if one.condition]
+        table, self.table = keep(meant, conditions), meant
+        done = set(map(str, table.values(path.target)))
+        said = " and ".join(one.words for one in conditions)
+        self.skipped += dict.fromkeys(
+            f'Did not run {self.tool.name}, since "{said}" does not hold: '
+            + meant.line(row, columns_of(conditions))
+            for row in meant.rows
+            if str(cell(row, path.target)) not in done
+        )
+        if conditions:
+            self.work.note("computed", f"{len(table.rows)} of {len(meant.rows)} with {said}")
+        if not meant.rows:
+            raise Declined(
+                f"I found none with {' and '.join(one.words for one in path.filters)}, so I did nothing."
+            )
+        self._doubt([*path.named.values(), *path.filters])
+        self.doubts += [f'I could not apply "{test.value}".' for test in path.unmet]
+        is_mixed = any(
+            one.condition and meant.parts[one.column[0]].many and one.column[0] > path.target[0]
+            for one in path.filters
+        )
+        if (query.picks and not path.measure) or (is_mixed and len(done) < len(table.rows) < len(meant.rows)):
+            self.doubts.append("I could not tell which of these records you mean.")
+        if (
+            any(fit < WEAK and phrase in query.vias for fit, phrase in path.fits)
+            or links.fills(self.work, meant, path.target, self.tool, parameter) < 0.5
+        ):
+            self.doubts.append(f"I am not sure that these are the right records for {self.tool.name}.")
+        if path.target[1] == table.parts[path.target[0]].key != BARE:
+            self.labels |= {
+                str(cell(row, path.target)): table.label(row, path.target[0]) for row in table.rows
+            }
+        return table
+
+    def _check_one(self, query: Query, path: Path, meant: Table) -> None:
+        """A name that fits two records, or an order for one that finds several, gets a question back."""
+        assert path.target
+        is_plural = query.every or query.top or any(thing.endswith("s") for thing in query.things)
+        is_plural = (
+            is_plural
+            or (path.start is self.focus and query.refers)
+            or (not query.things and any(not t.condition for t in query.tests))
+        )
+        is_shared = any(
+            len(keep(meant, [one]).values(one.column)) > 1 and one.score < 1
+            for one in path.named.values()
+            if one
+        )
+        is_several = len(meant.values(path.target)) > max(len(query.names), 1)
+        if is_several and (not is_plural or (is_shared and not query.every and path.start is not self.focus)):
+            options = "\n".join(f"- {meant.subject(row)}" for row in meant.rows[:_OPTIONS_SHOWN])
+            raise Declined(
+                f"I have done nothing yet. Which do you mean?\n\n{options}", asks=True, table=meant
+            )
+
+    def _doubt(self, filters: Sequence[Filter | None]) -> None:
+        self.doubts += [f'I took you to mean "{one.words}".' for one in filters if one and not one.sure]
+
+    def _ask_for(self, parameter: str) -> Declined:
+        return Declined(
+            f"I cannot run {self.tool.name} without the {spaced(parameter)}. What is it?", asks=True
+        )
