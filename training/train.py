@@ -12,14 +12,14 @@ import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
 from torch import nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, dropout
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from surefoot.guides.small import tagger
 from surefoot.guides.small.meaning import SURE
-from surefoot.text.encoder import FILES, REPO, Encoder
+from surefoot.text.encoder import FILES, HEADS, LAYERS, REPO, Encoder
 
-EPOCHS, BATCH, WIDTH = 20, 32, 192
+EPOCHS, BATCH, RANK, WIDTH = 5, 24, 16, 384
 MARK = re.compile(r"\[(\w+)(?:=\S*)? ([^\]]+)\]")
 
 
@@ -60,52 +60,90 @@ def shape(name):
 
 
 class Network(nn.Module):
-    def __init__(self, inputs):
+    """The encoder's own layers, frozen, each with a low-rank change that is trained."""
+
+    def __init__(self, encoder):
         super().__init__()
-        self.project = nn.Linear(inputs, WIDTH)
-        self.layers = nn.ModuleList(
-            nn.LSTM(WIDTH, WIDTH // 2, bidirectional=True, batch_first=True) for _ in range(2)
+        self.frozen = {name: torch.tensor(value) for name, value in encoder.weights.items()}
+        self.own = {}
+        for name, value in self.frozen.items():
+            if name.startswith("encoder.") and value.dim() == 2:
+                name, (outputs, inputs) = name.removesuffix(".weight"), value.shape
+                self.own[f"{name}.down"] = torch.randn(inputs, RANK) / inputs**0.5
+                self.own[f"{name}.up"] = torch.zeros(RANK, outputs)
+        for name, size in ("tag", len(tagger.TAGS)), ("mood", len(tagger.MOODS)), ("opens", 2):
+            self.own |= {name: torch.randn(WIDTH, size) * 0.02, f"{name}.bias": torch.zeros(size)}
+        for value in self.own.values():
+            value.requires_grad_()
+
+    def dense(self, name, x):
+        change = x @ self.own[f"{name}.down"] @ self.own[f"{name}.up"]
+        return functional.linear(x, self.frozen[f"{name}.weight"], self.frozen[f"{name}.bias"]) + change
+
+    def norm(self, name, x):
+        weight, bias = (self.frozen[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        return functional.layer_norm(x, [WIDTH], weight, bias, 1e-12)
+
+    def forward(self, ids, shares):
+        word, place, kind = (
+            self.frozen[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
         )
-        self.tag, self.mood = nn.Linear(WIDTH, len(tagger.TAGS)), nn.Linear(WIDTH, len(tagger.MOODS))
-        self.opens = nn.Linear(WIDTH, 2)
+        x = functional.dropout(self.norm("embeddings", word[ids] + place[: ids.shape[1]] + kind[0]), 0.1)
+        for name in (f"encoder.layer.{layer}" for layer in range(LAYERS)):
+            parts = (
+                self.dense(f"{name}.attention.self.{part}", x).unflatten(2, (HEADS, -1)).transpose(1, 2)
+                for part in ("query", "key", "value")
+            )
+            mixed = functional.scaled_dot_product_attention(*parts, (ids >= 0)[:, None, None])
+            mixed = self.dense(f"{name}.attention.output.dense", mixed.transpose(1, 2).flatten(2))
+            x = self.norm(f"{name}.attention.output", x + mixed)
+            wide = functional.gelu(self.dense(f"{name}.intermediate.dense", x))
+            x = self.norm(f"{name}.output", x + self.dense(f"{name}.output.dense", wide))
+        x = functional.dropout(
+            torch.cat([own @ one[: own.shape[1]] for own, one in zip(shares, x, strict=True)]), 0.1
+        )
+        return [x @ self.own[name] + self.own[f"{name}.bias"] for name in ("tag", "mood", "opens")]
 
-    def forward(self, x):
-        x = torch.tanh(self.project(x * (torch.rand(len(x), 1, x.shape[2]) > 0.3) / 0.7))
-        for layer in self.layers:
-            x = x + layer(dropout(x, 0.25))[0]
-        x = dropout(x, 0.25).flatten(0, 1)
-        return self.tag(x), self.mood(x), self.opens(x)
 
-
-def batches_of(examples):
-    """Examples of one length go together, so that nothing is padded."""
-    random.shuffle(examples)
-    by_length = {}
-    for example in examples:
-        by_length.setdefault(len(example[0]), []).append(example)
-    batches = [same[at : at + BATCH] for same in by_length.values() for at in range(0, len(same), BATCH)]
+def batches_of(encoder, lines):
+    """Examples of about one length go together, so that little is padded."""
+    examples = []
+    for text, labels in map(parse, lines):
+        ids, places = encoder.tokens(text)
+        examples.append((torch.tensor(ids), torch.tensor(tagger.shares(text, places)), torch.tensor(labels)))
+    examples.sort(key=lambda example: len(example[0]) + 2 * random.random())
+    batches = [examples[at : at + BATCH] for at in range(0, len(examples), BATCH)]
     return random.sample(batches, len(batches))
 
 
-def train(examples):
-    network = Network(examples[0][0].shape[1])
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
+def train(encoder, batches):
+    network = Network(encoder)
+    optimiser = torch.optim.AdamW(network.own.values(), weight_decay=0.02, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 3e-3, total_steps=EPOCHS * len(batches_of(examples)), pct_start=0.1
+        optimiser,
+        2e-3,
+        total_steps=len(batches),
+        pct_start=0.05,
+        anneal_strategy="linear",
+        cycle_momentum=False,
     )
-    for _ in range(EPOCHS):
-        for batch in batches_of(examples):
-            inputs, labels = (pad_sequence(part, batch_first=True) for part in zip(*batch, strict=True))
-            (tags, moods, opens), labels = network(inputs), labels.flatten(0, 1)
-            loss = cross_entropy(tags, labels[:, 0]) + 0.6 * cross_entropy(moods, labels[:, 1])
-            loss += 3 * binary_cross_entropy_with_logits(opens, labels[:, 2:].float())
-            optimiser.zero_grad()
-            (loss * len(batch) / BATCH).backward()
-            nn.utils.clip_grad_norm_(network.parameters(), 1)
-            optimiser.step()
-            schedule.step()
-    weights = {name: value.numpy().astype(np.float16) for name, value in network.state_dict().items()}
-    np.savez_compressed(tagger.WEIGHTS, **weights)
+    for step, batch in enumerate(batches):
+        ids, shares, labels = zip(*batch, strict=True)
+        tags, moods, opens = network(pad_sequence(ids, batch_first=True, padding_value=-1), shares)
+        labels = torch.cat(labels)
+        loss = functional.cross_entropy(tags, labels[:, 0]) + 0.6 * functional.cross_entropy(
+            moods, labels[:, 1]
+        )
+        loss += 3 * functional.binary_cross_entropy_with_logits(opens, labels[:, 2:].float())
+        optimiser.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(network.own.values(), 1)
+        optimiser.step()
+        schedule.step()
+        if step % 50 == 0:
+            print(f"Step {step} of {len(batches)}: loss {loss.item():.2f}", flush=True)
+    weights = {name: value.detach().numpy() for name, value in network.own.items()}
+    np.savez_compressed(tagger.WEIGHTS, **{name: value.astype(np.float16) for name, value in weights.items()})
 
 
 def report(encoder, lines):
@@ -137,15 +175,11 @@ def main():
         names.setdefault(shape(name), []).append(name)
     others = [line for line in lines if " | " not in line and line.startswith(("note", "ask", "order"))]
     others = [line for line in others if "[" in line and line[-1] in ".?!"]
-    parsed = sorted(
-        map(parse, lines + [varied(line, others, names) for line in lines[::2]]), key=lambda p: len(p[0])
-    )
-    examples = []
-    for at in range(0, len(parsed), BATCH):
-        batch = parsed[at : at + BATCH]
-        for (text, labels), encoded in zip(batch, encoder.encode([text for text, _ in batch]), strict=True):
-            examples.append((torch.tensor(tagger.features(text, encoded)), torch.tensor(labels)))
-    train(examples)
+    epochs = [
+        [varied(line, others, names) if random.random() < 0.4 else line for line in lines]
+        for _ in range(EPOCHS)
+    ]
+    train(encoder, [batch for epoch in epochs for batch in batches_of(encoder, epoch)])
     report(encoder, aside)
 
 

@@ -18,7 +18,7 @@ from surefoot.text.encoder import FILES, REPO, Encoder
 from surefoot.text.values import words
 
 HERE = Path(__file__).parent
-STEPS, BATCH, RANK, POLES = 1200, 256, 128, 24
+STEPS, BATCH, RANK, POLES = 2000, 256, 256, 24
 POLE = {"true": True, "any": True, "past": True, "false": False, "0": False, "none": False, "null": False}
 
 

@@ -171,3 +171,26 @@ def test_a_function_that_declares_no_effect_is_judged_by_its_description():
     assert "174" in office.run("What is the price of booking 2?").answer and not harbour.done
     office.run("Cancel booking 2")
     assert harbour.done == [("cancel", 2)]
+
+
+def test_a_kind_of_record_that_no_field_shows_is_not_taken_for_all():
+    done, run = order("Deactivate all the vegetarians", call("deactivate_customer"))
+    assert not done and (run.pending or "not" in run.answer)
+
+
+def test_those_that_a_remark_describes_are_the_ones_acted_on():
+    done, _ = order("Some customers are overdue. Send them a reminder.", call("send_reminder"))
+    assert done == [("remind", 71), ("remind", 73)]
+
+
+def test_an_action_after_a_doubtful_one_waits_too():
+    harbour = Harbour()
+    office = agent(Toy(call("cancel_booking"), call("restart_pump")), *harbour.tools)
+    run = office.run("If it rains tomorrow, cancel booking 2. Restart pump 3.")
+    office.deny(run.id)
+    assert [one.name for one in office.resume(run.id).pending] == ["restart_pump"] and not harbour.done
+
+
+def test_an_order_in_a_message_too_long_to_read_waits():
+    message = "Cancel booking 2. " + "The sea was calm all day. " * 100 + "No, leave it."
+    assert order(message, call("cancel_booking", number=2))[0] == []

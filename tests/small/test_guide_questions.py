@@ -127,3 +127,38 @@ def test_a_working_that_leaves_out_a_given_figure_is_not_passed_off():
     question = "A coat costs $240. It is reduced by 15%, and delivery adds $13. What do I pay?"
     run = agent(toy, *ask_options()["tools"]).run(question)
     assert run.status == "limit" and "leaves out 13" in run.reason
+
+
+def boats(question):
+    @tool(effect="read")
+    def boats_list(skipper: int | None = None) -> list:
+        """The boats. skipper is a sailor id."""
+        rows = [("Tern", "laid_up", 40, 3, 11), ("Gull", "at_sea", 70, 9, 12), ("Auk", "laid_up", 25, 5, 12)]
+        return [
+            dict(zip(("name", "state", "fee", "trips_this_month", "skipper"), row, strict=True))
+            for row in rows
+        ]
+
+    @tool(effect="read")
+    def sailors_get(id: int) -> dict:
+        """One sailor."""
+        return {"id": id, "name": {11: "Ana Roy", 12: "Bo Lind"}[id], "phone": f"555-01{id}"}
+
+    return agent(Toy(), boats_list, sailors_get).run(question)
+
+
+@pytest.mark.parametrize(
+    ("question", "holds"),
+    [
+        ("What is the total fee of the laid up boats?", "65"),
+        ("Which boat made the most trips this month?", "Gull"),
+        ("What is the phone number of Tern's skipper?", "555-0111"),
+    ],
+)
+def test_the_records_and_the_descriptions_say_how_a_question_is_read(question, holds):
+    assert holds in boats(question).answer
+
+
+def test_a_guess_at_a_field_shows():
+    run = boats("Which boat is the best?")
+    assert run.status == "limit" or "I may have misread this" in run.answer

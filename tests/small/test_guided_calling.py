@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from toy_engine import PlainToy, Toy, agent, call, made
 
 from surefoot import Agent, Due, Tool, ToolError, tool
+from surefoot.apps.ask.agent import ask_options
 from surefoot.testing import ScriptedModel
 from surefoot.testing import call as scripted
 
@@ -156,3 +157,9 @@ def test_many_tools_and_a_huge_result_are_fitted_to_the_window():
     toy = Toy(call("read_log", name="Heron"), window=2048)
     run = agent(toy, *others, read_log).run("What is in the log of Heron?")
     assert run.status == "answered" and "First entry." in toy.prompts[-1] and "[cut]" in toy.prompts[-1]
+
+
+def test_notes_that_match_the_question_are_searched_before_an_answer(tmp_path):
+    (tmp_path / "door.txt").write_text("The door code is 4417.")
+    run = agent(Toy(), *ask_options(notes=tmp_path)["tools"]).run("What is the door code?")
+    assert any("4417" in one.result for one in run.calls)

@@ -6,9 +6,10 @@ from typing import Any
 from surefoot.core.messages import ToolSpec
 from surefoot.guides.small import drafting
 from surefoot.guides.small.filters import SAME, scale
+from surefoot.guides.small.identifiers import takes_record
 from surefoot.guides.small.meaning import WEAK, spaced
 from surefoot.guides.small.query import Order
-from surefoot.guides.small.records import is_key, stem
+from surefoot.guides.small.records import is_key
 from surefoot.guides.small.schemas import (
     Schema,
     arguments_schema,
@@ -32,6 +33,7 @@ async def checked(
     meaning, clause, schema = work.meaning, order.clause, arguments_schema(tool)
     parts, needed, declared = dict(properties(schema)), list(required(schema)), properties(tool.parameters)
     spare = [arg for arg in clause.texts("arg") if not is_used(work, arg, tool, [drafted])]
+    named = " ".join(clause.texts("name"))
     rest = " ".join(
         word for word in clause.text.split() if not any(quotes(name, word) for name in clause.texts("name"))
     )
@@ -53,6 +55,11 @@ async def checked(
         if kind in ("integer", "number") and not is_key(name):
             amounts = [(n, n * scale(arg, name)) for arg in clause.texts("arg") for n in numbers_in(arg)]
             held = [float(own) if own % 1 else int(own) for raw, own in amounts if raw == value != own]
+            if is_set and not held and value not in (raw for raw, _ in amounts) and is_quoted:
+                loose = (
+                    n * scale(arg, name) for arg in spare for n in numbers_in(arg)
+                )  # It took a name's number.
+                held = [float(own) if own % 1 else int(own) for own in loose if quotes(named, value)]
             needed += [name] if not is_set and any(map(numbers_in, spare)) else []
         elif (
             kind == "string"
@@ -136,20 +143,3 @@ def is_used(
         or any(number * scale(phrase, name) == value for number in numbers for phrase in (said, work.message))
         for name, value in pairs
     )
-
-
-def takes_record(work: Work, tool: ToolSpec, name: str) -> bool:
-    """Whether a parameter says which record is meant, as an id does, and is no value of its own."""
-    schema = without_null(properties(tool.parameters).get(name, {}))
-    if (
-        choices(schema)
-        or schema.get("type", "string") not in ("string", "integer", "array")
-        or "path" in words(name)
-    ):
-        return False
-    is_read_by = any(
-        name in required(other.parameters)
-        or (stem(name) and stem(name) <= set(words(other.name)) and "name" not in words(name))
-        for other in work.reads
-    )
-    return is_key(name) or "id" in words(str(schema.get("description"))) or is_read_by

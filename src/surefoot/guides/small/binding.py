@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from surefoot.guides.small import links
-from surefoot.guides.small.filters import SAME, Filter, bind, categories, choose, keep, match
+from surefoot.guides.small.filters import MONEY, SAME, Filter, bind, categories, choose, keep, match
+from surefoot.guides.small.identifiers import fills, kind_of, nouns
 from surefoot.guides.small.links import Hop
 from surefoot.guides.small.meaning import STRONG, WEAK, about
 from surefoot.guides.small.query import Query, Test
@@ -25,9 +26,10 @@ class Path:
     Attributes:
         named: For each name that is accounted for, the filter that did it, or None for an argument.
         favour: How far the first read is trusted, apart from what it found.
-        measure: The column to pick by or to add up.
+        measure: The column to pick by or to add up, which fits as well as `measured`.
         target: The column that an action takes.
         points_on: What is wanted is only the id of another record, whose name could be read.
+        strays: The nouns that are neither the records, nor a field, nor a value that was tested.
         fits: How well each phrase fits its column.
     """
 
@@ -40,9 +42,11 @@ class Path:
     unmet: list[Test] = field(default_factory=list)
     wants: list[tuple[Column, float]] = field(default_factory=list)
     measure: Column | None = None
+    measured: float = 0.0
     target: Column | None = None
     fits: list[tuple[float, str]] = field(default_factory=list)
     points_on: bool = False
+    strays: list[str] = field(default_factory=list)
     score: float = 0.0
 
     def missing(self, query: Query) -> list[str]:
@@ -61,8 +65,8 @@ def judge(work: Work, query: Query, path: Path) -> Path:
         if is_open and (found := match(work.meaning, whole, name, last, query.text)):
             path.named[name] = found
     path.table = table = keep(whole, [one for one in path.named.values() if one and one.column[0] == last])
-    # A name that is in no record, but in a field's or a tool's title, says what is wanted.
-    titles = " ".join([*map(table.title, table.columns), *(part.noun for part in table.parts if path.named)])
+    # A name that is in no record, but in a tool's title, says what is wanted.
+    titles = " ".join(part.noun for part in table.parts if path.named)
     path.named |= {name: None for name in query.names if name not in path.named and quotes(titles, name)}
     after = _vias(work, query, path)
     if whole.rows:
@@ -73,34 +77,63 @@ def judge(work: Work, query: Query, path: Path) -> Path:
         for t in query.things
         if any(quotes(table.title(c), t) for c in table.columns if not table.identifies(c))
     ]
-    for want in query.wants or (fields if not table.is_list else []) if table.rows and not query.sums else ():
+    if table.is_list:
+        noun = table.parts[table.grain].noun
+        fields = [
+            t
+            for t in fields
+            if concerns(work, t, noun) < STRONG and not (query.total or query.picks or query.target)
+        ]
+    for want in query.wants or fields if table.rows and not query.sums else ():
         path.wants.append(_wanted(work, query, path, want, after))
-        record = max(
-            concerns(work, want, part.tool or part.noun) for part in table.parts[after:]
-        )  # It may be all of one.
+        # What is wanted may be a whole record.
+        record = max(concerns(work, want, part.tool or part.noun) for part in table.parts[after:])
         path.fits.append((max(path.wants[-1][1], min(record, STRONG) - 0.01), want))
     if query.target and table.rows:
-        odds = {c: links.fills(work, table, c, *query.target) for c in table.columns}
+        odds = {c: fills(work, table, c, *query.target) for c in table.columns}
         odds = {
             c: odd - 0.02 * abs(c[0] - after) - 0.4 * (c[0] < after - 1) for c, odd in odds.items() if odd
         }
         path.target = max(odds, key=odds.__getitem__, default=None)
         path.fits.append((odds[path.target] if path.target else -1, query.target[1]))
-    grain = table.parts[table.grain]
-    sources = [grain] if query.total and not query.sums else table.parts
-    thing = max((concerns(work, t, p.tool or p.noun) for t in query.things for p in sources), default=0)
+    # A list's rows should be the things themselves, and not just lead to them.
+    others = 0 if query.total and not query.sums else 0.7 if query.computes else 1
+    thing = max(
+        (
+            min(concerns(work, phrase, part.tool or part.noun), 0.7) * (1 if at == table.grain else others)
+            for phrase in query.things
+            for at, part in enumerate(table.parts)
+        ),
+        default=0,
+    )
+    path.strays = _strays(work, query, path) if query.computes else []
+    path.fits += [(WEAK, phrase) for phrase in path.strays]
     if query.total and not (query.sums or path.measure) and not any(one.score == 1 for one in path.filters):
         path.fits.append((thing + 0.1 if query.things else STRONG, query.text))
     if (query.total or (query.every and not query.names)) and not table.is_list and not path.measure:
         path.fits.append((0.0, query.text))
     weights = {name: 0.5 if name.islower() and name.isalpha() else 1.0 for name in query.names}
     accounted = sum(weights[name] * (one.score if one else 1) for name, one in path.named.items())
-    path.score = path.favour + 2 * accounted / (sum(weights.values()) or 1) + 0.5 * _gain(min(thing, 0.7))
+    path.score = path.favour + 2 * accounted / (sum(weights.values()) or 1) + 0.5 * _gain(thing)
     path.score += sum(_gain(fit) for fit, _ in path.fits) - _HOP * sum(
         1 + part.many for part in table.parts[1:]
     )
-    path.score -= bool(whole.rows and not table.rows)
+    path.score -= bool(whole.rows and not table.rows) + WEAK * len(path.strays)
     return path
+
+
+def _strays(work: Work, query: Query, path: Path) -> list[str]:
+    table = path.table
+    sources = [part.tool or part.noun for part in table.parts] + (
+        [query.target[0].name] if query.target else []
+    )
+    labels = [*map(table.title, table.columns), *(one.words for one in path.filters)]
+    return [
+        thing
+        for thing in query.things
+        if all(concerns(work, thing, source) < _NOISE for source in sources)
+        and all(work.meaning.near(thing, label) < STRONG for label in labels)
+    ]
 
 
 def _gain(fit: float) -> float:
@@ -111,7 +144,8 @@ def concerns(work: Work, phrase: str, source: str) -> float:
     """How near a phrase is to what a tool returns, given the tool's name or a noun."""
     tool = work.tools.get(source)
     is_described = tool and any(len(word) > 3 and word in words(about(tool)) for word in words(phrase))
-    return max(work.meaning.near(phrase, source), 0.7 * bool(is_described))
+    noun = " ".join(word for word in words(source) if word in nouns(work, source))
+    return max(work.meaning.near(phrase, source), work.meaning.near(phrase, noun), 0.7 * bool(is_described))
 
 
 def _vias(work: Work, query: Query, path: Path) -> int:
@@ -160,31 +194,36 @@ def _measure(work: Work, query: Query, path: Path, table: Table) -> None:
     """The column to pick by or to add up."""
     states = [test.value for test in query.tests if test.operator == "is"]
     fixed = [one.column for one in (*path.named.values(), *path.filters) if one and one.one_of]
+    # A number that is called after a kind of record, such as `room`, is an id and no quantity.
+    kinds = [nouns(work, tool.name) for tool in work.reads]
+    fixed += [c for c in table.columns if {c[1]} in kinds or kind_of(work, c[1])]
 
     def nearest(*phrases: str) -> tuple[Column | None, float]:
         kinds = ("number",) if query.total else ("number", "moment", "list")
         found = (choose(work.meaning, table, phrase, kinds, query.context, fixed) for phrase in phrases)
         return max(filter(None, found), key=lambda one: one[1], default=(None, 0))
 
-    picks = [pick.text for pick in query.picks]
+    picks, noun = [pick.text for pick in query.picks], table.parts[table.grain].noun
+    fields = [thing for thing in query.things if nearest(thing)[1] > SAME > concerns(work, thing, noun)]
     if query.total and query.sums:
         said = [" ".join(query.wants)] if query.wants else [query.context, query.total.text]
         column, score = nearest(*said, *picks, *states)
         others = nearest(*query.things)
+        if max(score, others[1]) < STRONG and not (query.total.tag == "diff" or score >= SAME - WEAK):
+            others = nearest(*MONEY)  # A total of nothing in particular.
     else:
         column, score = nearest(*picks[:1] or (query.things if query.total else []))
         # "The most" says nothing, so the rest of the clause must.
-        others = nearest(*states, *query.things[1:], *(query.wants if score < _NOISE else ()))
+        others = nearest(*states, *query.things[1:], *fields, *(query.wants if score < _NOISE else ()))
     if score < STRONG <= others[1] and (picks or query.sums):
         column, score = others
+    path.measured = score
     if picks and not table.is_list and score < SAME:
         path.fits.append((0.0 if not query.names else WEAK, picks[0]))
     elif picks or query.sums:
         path.measure = column
         path.fits.append((max(score, 0.01) if column else 0, " ".join(picks or query.wants) or query.text))
-    elif column and score >= max(
-        STRONG, *(work.meaning.near(t, table.parts[table.grain].noun) for t in query.things)
-    ):
+    elif column and score >= max(STRONG, *(work.meaning.near(t, noun) for t in query.things)):
         path.measure = column  # "How many seats" counts no records, but adds up a field.
         path.fits.append((score, query.text))
 
@@ -199,6 +238,9 @@ def _wanted(work: Work, query: Query, path: Path, want: str, after: int) -> tupl
         score = max(
             work.meaning.fit(phrase, title, text) for phrase in (want, *(f"{v} {want}" for v in through))
         )
+        # The verb says which date "when" is about.
+        near = (work.meaning.near(word, title) for word in query.untagged if len(word) > 3 and text)
+        score += 0.5 * max(max(near, default=0) - 0.5, 0) * (score >= WEAK)
         if column[1] in (BARE, TEXT):
             said = words(str(cell(table.rows[0], column))[:2000])
             is_said = any(len(word) > 3 and word in said for word in words(want))

@@ -16,9 +16,10 @@ from surefoot.guides.small.table import Column, Row, Table, cell, shown
 from surefoot.text.values import amount, figure, moment, numbers_in, period, quotes, words
 
 SAME = 0.75  # The nearness from which a phrase is taken for a value in another language.
+_LEAD = 0.1  # By which a category that is not near must stand out from the others.
 _FEW = 40  # A column with more different values than this is no set of categories.
 _SIGNS = {"gt": "over", "ge": "at least", "lt": "under", "le": "at most", "eq": "equal to"}
-_MONEY = ("amount", "total", "price")  # What a currency sign says of the field.
+MONEY = ("amount", "total", "price")  # What a currency sign says of the field.
 _TIMES = {"gt": "after", "ge": "from", "lt": "before", "le": "up to", "eq": "in"}
 _UNITS = (
     {"second": 1, "sec": 1, "minute": 60, "min": 60, "hour": 3600, "day": 86_400, "week": 604_800},
@@ -152,7 +153,8 @@ def _state(
     holds: Callable[[Any], bool] = bool
     if kind == "text" and values and len(values) <= _FEW and not (has_gaps and score >= STRONG):
         value = max(values, key=lambda value: (words(value) == words(phrase), meaning.near(phrase, value)))
-        if (near := meaning.near(phrase, value)) < STRONG:
+        near, others = meaning.near(phrase, value), [meaning.near(phrase, v) for v in values if v != value]
+        if near < STRONG and not (others and near > max(WEAK, *others) + _LEAD):
             return Filter(
                 column,
                 lambda _: False,
@@ -186,7 +188,7 @@ def _state(
         lambda v: holds(v) == (odds > 0.5),
         said,
         score,
-        abs(odds - 0.5) > 0.3 and score >= WEAK and kind != "moment",
+        abs(odds - 0.5) > 0.3 and score >= (WEAK if kind == "flag" else STRONG - 0.1) and kind != "moment",
     )
 
 
@@ -198,7 +200,7 @@ def _comparison(meaning: Meaning, table: Table, test: Test, today: date) -> Filt
     numbers = numbers if spelled is None else [Decimal(spelled)]
     fine = ":" if day and ":" in day else "-"
     dated = [c for c in table.columns if table.kind(c) == "moment" and fine in str(table.values(c)[0])]
-    phrases = [test.about, *(_MONEY if re.search("[$€£]", test.value) and not test.has_field else ())]
+    phrases = [test.about, *(MONEY if re.search("[$€£]", test.value) and not test.has_field else ())]
     own = table if test.has_field else table.own  # With no field named, it is one of the records' own.
     scores = {c: _suits(meaning, own, c, phrases, test.value) for c in own.columns if own.kind(c) == "number"}
     column, score = max(scores.items(), key=operator.itemgetter(1), default=(None, 0))

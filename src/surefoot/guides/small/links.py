@@ -3,27 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from surefoot.core.messages import ToolCall, ToolSpec
 from surefoot.core.run import Call
-from surefoot.guides.small.meaning import about, spaced
+from surefoot.guides.small.identifiers import fills, kind_of, nouns, typed
+from surefoot.guides.small.meaning import spaced
 from surefoot.guides.small.records import (
     BARE,
-    TEXT,
     Record,
-    is_code,
-    is_key,
-    is_name,
     own_key,
     parse,
     records_of,
     stem,
 )
-from surefoot.guides.small.schemas import choices, examples, properties, required, without_null
+from surefoot.guides.small.schemas import properties, required, without_null
 from surefoot.guides.small.table import Column, Part, Table, cell
 from surefoot.guides.small.work import Stuck, Work
-from surefoot.text.values import shape, skeleton, words
+from surefoot.text.values import words
 
 MAX_LOOKUPS = 200
 _MAX_PAGES = 5
@@ -54,68 +50,6 @@ class Hop:
             )
             for row in list(rows.values())[:most]
         ]
-
-
-def typed(value: Any, schema: dict[str, Any]) -> Any:
-    kind = without_null(schema).get("type")
-    digits = str(value).lstrip("#")
-    return (
-        int(digits) if kind == "integer" and digits.isdecimal() else str(value) if kind == "string" else value
-    )
-
-
-def fills(work: Work, table: Table, column: Column, tool: ToolSpec, parameter: str) -> float:
-    """How surely a column holds what a parameter takes: 1 by their names, less by the look of its values."""
-    part, field, schema = (
-        table.parts[column[0]],
-        column[1],
-        without_null(properties(tool.parameters)[parameter]),
-    )
-    schema = schema.get("items", {}) if schema.get("type") == "array" else schema
-    values = table.having(table.rows[:20]).values(column)
-    if not values or field == TEXT or not all(type(value) in (str, int) for value in values):
-        return 0
-    if schema.get("type", "string") not in ("string", "integer") or (
-        choices(schema) and values[0] not in choices(schema)
-    ):
-        return 0
-    if schema.get("type") == "integer" and not all(str(value).isdecimal() for value in values):
-        return 0
-    ours = set() if field == BARE or is_code(field) else stem(field)
-    theirs = stem(parameter) or set(words(tool.name)[1:] or words(tool.name))
-    is_own, source = field == part.key or (not ours and not is_name(field)), work.tools.get(part.tool)
-    if words(field) == words(parameter) and ours:
-        return 1.0
-    if ours and not is_name(field) and (ours <= theirs or (theirs <= ours and is_key(field))):
-        return 0.95
-    nouns = set(
-        words(about(source) if source and (field == BARE or is_code(field)) else part.noun)[1:]
-        or words(part.noun)
-    )
-    takes_key = (
-        is_key(parameter) or "id" in words(str(schema.get("description"))) or theirs <= set(words(tool.name))
-    )
-    if theirs & nouns and (
-        field == parameter or (is_own and (takes_key or theirs <= nouns) and not is_name(parameter))
-    ):
-        return 0.9
-    looks = shape(values[0])
-    if field == parameter and field != "id" and not str(values[0]).isdecimal():
-        return 0.8
-    if examples(schema):
-        is_alike = skeleton(looks) in map(skeleton, examples(schema)) and is_key(field)
-        return 0.85 if looks in map(shape, examples(schema)) and looks != "9" else 0.35 * is_alike
-    # Only a read can be tried on less. Numbers are ids of many things, so there the names must be near.
-    nearness = work.meaning.near(" ".join(sorted(ours)) or part.noun, " ".join(sorted(theirs)))
-    is_coded = "9" in looks != "9" and " " not in looks and table.kind(column) == "text"
-    is_pointer = (is_key(field) or field == BARE) and (is_coded or not is_own or not part.tool)
-    if not takes_key or " " in looks or table.kind(column) == "moment" or is_name(field):
-        return 0
-    return (
-        0.3 + 0.4 * max(nearness, 0)
-        if is_pointer or nearness >= (0.6 if is_own else 0.3 if is_coded else 0.5)
-        else 0
-    )
 
 
 def hops(work: Work, table: Table, lists: Sequence[Table]) -> Iterator[Hop]:
@@ -156,16 +90,16 @@ def hops(work: Work, table: Table, lists: Sequence[Table]) -> Iterator[Hop]:
                 is_same = (
                     field == column[1]
                     and part.tool != own.tool
-                    and (stem(field) or set(words(part.noun)[1:]) & set(words(own.noun)))
+                    and (stem(field) or nouns(work, part.noun) & nouns(work, own.noun))
                 )
                 by_key = (field == part.key) != (column[1] == own.key) or (is_same and field == part.key)
-                nouns = set(words(part.noun if field == part.key else table.parts[column[0]].noun))
-                by_name = (stem(field) | stem(column[1])) & nouns or is_same
+                pointer, owner = (column[1], part) if field == part.key else (field, own)
+                by_name = (stem(pointer) | kind_of(work, pointer)) & set(words(owner.noun)) or is_same
                 by_key = by_key or (field == part.key and column[1] == BARE)
                 # Small numbers meet by chance.
                 by_value = shared and (
                     not min(shared).isdecimal()
-                    or (shared == ours and field == part.key and min(map(len, ours)) > 2)
+                    or (shared == ours and field == part.key and min(map(len, ours)) + (len(ours) > 2) > 2)
                 )
                 if shared and by_key and (by_name or by_value):
                     yield Hop(column, other=other, field=field)

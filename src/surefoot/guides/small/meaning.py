@@ -110,6 +110,10 @@ class Meaning:
         """The small number that a word spells, in any language."""
         return self._which(text, _NUMBERS)
 
+    def asks_quantity(self, text: str) -> bool:
+        openings = (" ".join(text.split()[:size]) for size in (1, 2))
+        return any(self._which(opening, ["how much", "how many"]) is not None for opening in openings)
+
     def days(self, text: str, today: date) -> tuple[str, str] | None:
         """The first and last day of "next week" and the like, in any language."""
         monday, periods = today - timedelta(today.weekday()), {}

@@ -96,7 +96,7 @@ def tasks_of(clauses: list[Clause]) -> list[Query | Order]:
     """A limit goes with the order before it, but for a condition that opens a sentence."""
     tasks: list[Query | Order] = []
     hints = [name for clause in clauses if clause.mood in ("note", "dont") for name in clause.texts("name")]
-    noted = [name for clause in clauses if clause.mood == "note" for name in clause.texts("name")]
+    noted = [clause for clause in clauses if clause.mood == "note"]
     waiting: list[Clause] = []
     for at, clause in enumerate(clauses):
         last, ends = tasks[-1] if tasks else None, at > 0 and clauses[at - 1].text.endswith((".", "!", "?"))
@@ -175,6 +175,7 @@ def _merged(first: Query, second: Query) -> Query:
         tests=first.tests + second.tests,
         picks=first.picks or second.picks,
         total=first.total or second.total,
+        untagged=first.untagged + second.untagged,
         context=f"{first.context} {second.context}",
     )
 

@@ -6,30 +6,30 @@ The encoder, the model and code must agree on it. Where they do not, its calls w
 from surefoot.core.messages import ToolCall, ToolSpec
 from surefoot.core.run import Call
 from surefoot.guides.small import drafting, links
-from surefoot.guides.small.arguments import checked, grammar, is_used, takes_record
+from surefoot.guides.small.arguments import checked, grammar, is_used
+from surefoot.guides.small.identifiers import takes_record
 from surefoot.guides.small.meaning import STRONG, SURE, WEAK, spaced
 from surefoot.guides.small.query import Order, query_of
 from surefoot.guides.small.questions import Finding
 from surefoot.guides.small.records import parse, records_of
-from surefoot.guides.small.schemas import properties, required
+from surefoot.guides.small.schemas import choices, properties, required, without_null
 from surefoot.guides.small.table import Part, Table, fields_of, shown
 from surefoot.guides.small.tagger import WORD, Clause
 from surefoot.guides.small.targets import Declined, Targets
 from surefoot.guides.small.tracing import mention
 from surefoot.guides.small.work import Stuck, Work
-from surefoot.text.values import numbers_in
+from surefoot.text.values import amount, numbers_in
 
 MAX_ACTIONS = 500
-_LIKELY, _CLEAR = (
-    0.4,
-    0.15,
-)  # The nearness at which the encoder can agree, and the lead with which it overrules.
+_LIKELY = 0.4  # The nearness at which the encoder can agree.
+_CLEAR = 0.15  # The lead with which it overrules the model.
 _OUTCOMES = {"miss": "Could not run", "error": "Failed to run", "timeout": "Failed to run"}
 
 
 async def carry_out(work: Work, order: Order, focus: Table | None) -> Finding | None:
     """None if no action fits, in which case a read may."""
-    query, clause, doubts = query_of(order.clause, order.hints), order.clause, list[str]()
+    clause, doubts = order.clause, ["It follows an action that I was not sure of."] * work.has_doubted
+    query = query_of(clause, [name for note in order.notes for name in note.texts("name")])
     # The model has no other way to know what "it" is.
     meant = (
         f" ({focus.subject(focus.rows[0])})"
@@ -85,24 +85,18 @@ async def _choose(
     meaning, clause = work.meaning, order.clause
     tools = [tool for tool in work.offered if meaning.acts(tool) is not False]
     near = {tool.name: work.nearness(clause, tool) for tool in work.offered}
-    for tool in tools:  # An option that is named, such as a dry run, points to the tool that has it.
-        named = (
-            mention(meaning, arg, name)[1]
-            for arg in clause.texts("arg")
-            for name in properties(tool.parameters)
-        )
-        near[tool.name] += 0.3 * (max(named, default=0) > 0.9)
+    near |= {tool.name: near[tool.name] + 0.3 * _is_pointed_to(work, clause, tool) for tool in tools}
+    sentence = " ".join([*(one.text for one in order.limits if one.mood in ("if", "unless")), text])
     rank = {
-        tool.name: near[tool.name]
-        + 0.5 * meaning.suits(text, tool)
-        - 0.3 * (not numbers_in(text) and _lacks_amount(work, clause, tool))
+        tool.name: near[tool.name] + 0.5 * meaning.suits(sentence, tool) - 0.3 * _misfits(work, order, tool)
         for tool in tools
     }
     grammars = {tool.name: grammar(work, tool, said) for tool in tools}
     if not (drafts := await drafting.draft(work, text, grammars, mentions)):
         return []
     theirs, ours = drafts[0].name, max(rank, key=rank.__getitem__)
-    name = ours if rank[ours] > rank[theirs] + _CLEAR else theirs
+    may_overrule = near[ours] >= STRONG or near[theirs] < WEAK or _misfits(work, order, work.tools[theirs])
+    name = ours if may_overrule and rank[ours] > rank[theirs] + _CLEAR else theirs
     reading = max((score for other, score in near.items() if other not in rank), default=0)
     suits = meaning.suits(clause.text, work.tools[name])
     if reading > max(near[name], STRONG) or (near[name] < STRONG and near[name] + suits < 2 * WEAK):
@@ -112,19 +106,40 @@ async def _choose(
     if name != theirs:
         work.note("refused", f"The model chose {theirs}, but the order is nearer to {name}.")
         drafts = await drafting.draft(work, text, {name: grammars[name]}, mentions)
-    if near[name] < (_LIKELY if name == theirs else STRONG):
+    suiting = max(tools, key=lambda tool: meaning.suits(work.message, tool) - _misfits(work, order, tool))
+    is_disputed = name != suiting.name or rank[ours] > rank[name] + _CLEAR
+    if near[name] < (STRONG if name != theirs or is_disputed else _LIKELY):
         doubts.append(f"I am not sure that {name} is what you mean.")
     return [draft for draft in drafts if draft.name == name]
 
 
-def _lacks_amount(work: Work, clause: Clause, tool: ToolSpec) -> bool:
+def _is_pointed_to(work: Work, clause: Clause, tool: ToolSpec) -> bool:
+    """Whether a value in the order names one of the tool's options or choices, such as a dry run."""
     schemas = properties(tool.parameters)
-    amounts = [
-        name
-        for name in required(tool.parameters)
-        if schemas.get(name, {}).get("type") in ("integer", "number")
-    ]
-    return not clause.of("arg") and not all(takes_record(work, tool, name) for name in amounts)
+    labels = [*schemas, *(str(one) for part in schemas.values() for one in choices(part))]
+    return any(mention(work.meaning, arg, label)[1] > 0.9 for arg in clause.texts("arg") for label in labels)
+
+
+def _misfits(work: Work, order: Order, tool: ToolSpec) -> bool:
+    """Whether the order lacks a value that the tool needs, or has one for which it has no place."""
+    schemas, args = properties(tool.parameters), order.clause.texts("arg")
+    kinds = {
+        name: without_null(part).get("type")
+        for name, part in schemas.items()
+        if not takes_record(work, tool, name)
+    }
+    amounts = {name for name, kind in kinds.items() if kind in ("integer", "number")}
+    for name in required(tool.parameters):
+        options = [str(one) for one in choices(schemas.get(name, {}))]
+        if options and all(mention(work.meaning, work.message, one)[1] < STRONG for one in options):
+            return True
+    if any(amount(arg) is not None for arg in args):
+        return not amounts and not any(
+            kinds[name] == "string" for name in kinds.keys() & required(tool.parameters)
+        )
+    if args:
+        return not kinds and len(schemas) < 2
+    return bool(amounts.intersection(required(tool.parameters))) and not numbers_in(work.message)
 
 
 def account(call: Call, labels: dict[str, str]) -> str:

@@ -47,6 +47,7 @@ class Query:
     refers: bool = False
     hinted: bool = False
     loose: str = ""
+    untagged: list[str] = field(default_factory=list)
     context: str = ""
     target: tuple[ToolSpec, str] | None = None
 
@@ -67,11 +68,11 @@ class Query:
 
 @dataclass
 class Order:
-    """An order, its limits and the names in remarks. `otherwise` turns its conditions round."""
+    """An order, its limits and the remarks beside it. `otherwise` turns its conditions round."""
 
     clause: Clause
     limits: list[Clause] = field(default_factory=list)
-    hints: list[str] = field(default_factory=list)
+    notes: list[Clause] = field(default_factory=list)
     otherwise: bool = False
 
     @property
@@ -156,19 +157,29 @@ def query_of(clause: Clause, hints: Sequence[str] = ()) -> Query:
         every=bool(clause.of("all")),
         refers=bool(clause.of("ref")),
         loose=words_outside("thing", "want", "via", "do"),
+        untagged=words_outside().split(),
         context=words_outside("want", "by", *PICKS),
     )
+    # In "who is Ana's guardian", the last relation is what is wanted.
+    anchors = {at for s in clause.of("name", "ref") for at in (s.at - 1, s.at + len(WORD.findall(s.text)))}
+    is_bare = not (query.wants or query.computes or query.tests) and all(
+        s.at in anchors for s in clause.of("thing")
+    )
+    if clause.mood == "ask" and query.vias and is_bare:
+        query.wants, query.vias = query.vias[-1:], query.vias[:-1]
     if hints and not query.names and (query.refers or not query.computes):
         query.names, query.hinted = list(hints), True
     return query
 
 
 def _joined(spans: Sequence[Span]) -> list[Span]:
-    """Words side by side that ask for something ask for one thing."""
+    """Wanted or superlative words side by side are one phrase, as are a state and its particle."""
     joined: list[Span] = []
     for span in spans:
         last = joined[-1] if joined else None
-        if last and last.tag == span.tag == "want" and last.at + len(WORD.findall(last.text)) == span.at:
+        is_next = last and last.at + len(WORD.findall(last.text)) == span.at
+        tags = {span.tag, last.tag} if last and is_next else {""}
+        if last and (tags == {"want"} or tags <= set(PICKS) or (tags == {"is"} and len(last.text) < 3)):
             span = replace(joined.pop(), text=f"{last.text} {span.text}")
         joined.append(span)
     return joined

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from surefoot.guides.small import search, totals
 from surefoot.guides.small.binding import Path, columns_of
+from surefoot.guides.small.filters import keep
 from surefoot.guides.small.links import cause_of, is_breakdown
 from surefoot.guides.small.meaning import STRONG, WEAK
 from surefoot.guides.small.query import Query
 from surefoot.guides.small.records import BARE, TEXT
 from surefoot.guides.small.table import Table, cell, fields_of, heading, shown
+from surefoot.guides.small.tagger import Span
 from surefoot.guides.small.work import Stuck, Work
 from surefoot.text.values import figure, numbers_in, quotes, shape
 
@@ -37,9 +39,18 @@ class Finding:
 async def answer(work: Work, query: Query, focus: Table | None) -> list[Finding]:
     """Nothing, if no tool fits the question."""
     path = await search.locate(work, query, focus)
+    asides = _asides(query, path) if path else []
+    if asides:
+        tests = [test for test in query.tests if test.value not in asides]
+        query = replace(query, names=[name for name in query.names if name not in asides], tests=tests)
+        path = await search.locate(work, query, focus)
+    if path and (total := _implied_total(work, query, path)):
+        query = replace(query, total=total)
+        path = await search.locate(work, query, focus)
     missing = path.missing(query) if path else query.names
     if path is None or (missing and not path.named and _is_of_records(path.table)):
         return not_found(work, missing)
+    doubts = [f'I could not match "{aside}" to these records, and left it out.' for aside in asides]
     is_one = len(path.table.rows) == 1 and not (
         path.table.is_list and (query.total or not path.named) and query.computes
     )
@@ -49,6 +60,10 @@ async def answer(work: Work, query: Query, focus: Table | None) -> list[Finding]
         raise Stuck(f'I could not tell what "{missing[0]}" refers to.', path.table.listing())
     else:
         found = [_computed(work, query, path)]
+        doubts += _doubts(query, path)
+    for doubt in doubts:
+        work.note("refused", doubt)
+        found[0] = replace(found[0], text=f"{found[0].text}\n\n{doubt}", facts="")
     if missing and path.named and not query.computes:
         rest = replace(query, names=missing, wants=query.wants[-1:])
         other = await search.locate(work, rest, None)
@@ -57,6 +72,53 @@ async def answer(work: Work, query: Query, focus: Table | None) -> list[Finding]
         elif any(not name.islower() or shape(name) != name for name in missing):
             found += not_found(work, missing)
     return found
+
+
+def _implied_total(work: Work, query: Query, path: Path) -> Span | None:
+    """ "How much", asked of a group as a whole, is a sum."""
+    if (
+        query.total
+        or query.picks
+        or query.every
+        or len(query.names) > 1
+        or not path.wants
+        or not path.table.is_list
+    ):
+        return None
+    is_group = len(keep(path.table, path.filters).rows) > 1 and not any(
+        one and one.score < 0.95 for one in path.named.values()
+    )
+    if is_group and work.meaning.asks_quantity(query.wants[0]):
+        return Span("sum" if path.table.kind(path.wants[0][0]) == "number" else "count", query.wants[0])
+    return None
+
+
+def _asides(query: Query, path: Path) -> list[str]:
+    """Words that select nothing, as in "for the trip". Rows can be shown without them, but no total."""
+    is_narrowed = query.picks or path.named or any(one.sure for one in path.filters)
+    if query.total or not (query.computes and path.table.rows and is_narrowed):
+        return []
+    failed = [test.value for test in path.unmet] + [phrase for fit, phrase in path.fits if fit < STRONG]
+    states = [test.value for test in query.tests if test.operator in ("is", "eq") and test.value in failed]
+    is_noise = path.unmet or path.weakest[0] < WEAK + 0.1 or not keep(path.table, path.filters).rows
+    states = states if is_noise else []
+    return [one for one in (*path.missing(query), *states) if one.islower() and not numbers_in(one)]
+
+
+def _doubts(query: Query, path: Path) -> list[str]:
+    """Where another reading of the question may be the right one."""
+    table, fits = path.table, {phrase: fit for fit, phrase in path.fits}
+    readings = [one.words for one in (*path.named.values(), *path.filters) if one and not one.sure]
+    figures = {column[1] for column in table.columns if table.kind(column) in ("number", "moment")}
+    if path.measure in table.columns and len(figures) > 1 and path.measured < STRONG:
+        readings.append(table.title(path.measure))
+    readings += [table.title(column) for column, score in path.wants if WEAK <= score < STRONG - 0.1]
+    doubts = [f"I may have misread this. I took you to mean: {'; '.join(readings)}."] * bool(readings)
+    unused = [
+        *(path.strays if len(query.things) > 1 or query.total else ()),
+        *(via for via in query.vias if fits[via] < WEAK),
+    ]
+    return doubts + [f'I could not match "{phrase}" to these records.' for phrase in unused[:1]]
 
 
 def _is_of_records(table: Table) -> bool:
@@ -101,17 +163,17 @@ def _looked_up(query: Query, path: Path, table: Table) -> Finding:
     is_prose = any(column[1] in (TEXT, BARE) and column[0] == len(row) - 1 for column in table.columns)
     doubted = [
         phrase for fit, phrase in path.fits if fit < STRONG - 0.1 and phrase in (*query.wants, *query.vias)
-    ]
-    if (
-        doubted and not is_prose
-    ):  # Asked to word this, a small model passes some other field off as the answer.
+    ] + (query.wants[-1:] if len(row) > 1 and not wanted else [])
+    # Asked to word a record without the field, a small model passes some other one off as the answer.
+    if doubted and not is_prose:
         return Finding(
             f'I could not tell which field "{doubted[0]}" means. This is the record:\n\n'
             + "\n".join(f"- {line}" for line in lines[-2:]),
             table,
         )
-    if any(table.kind(column) == "flag" for column in columns):
-        return Finding(text, table)  # A small model turns a "no" into a "yes".
+    is_loose = len(row) > 1 and not is_prose and any(score < STRONG + 0.1 for _, score in path.wants)
+    if is_loose or any(table.kind(column) == "flag" for column in columns):
+        return Finding(text, table)  # Wording would hide which field was read, or turn a "no" into a "yes".
     return Finding(text, table, "\n".join(lines), [table.value(row, column) for column in columns])
 
 

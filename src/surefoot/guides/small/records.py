@@ -11,8 +11,25 @@ BARE, TEXT = "value", "text"
 """The field of a result that is one value, and of one that is prose."""
 
 # How APIs end the name of a field that identifies a record.
-_KEYS = {"id", "uid", "uuid", "key", "code", "number", "no", "num", "ref", "reference", "sku", "slug", "hash"}
+_KEYS = {
+    "id",
+    "uid",
+    "uuid",
+    "key",
+    "code",
+    "number",
+    "no",
+    "num",
+    "ref",
+    "reference",
+    "sku",
+    "slug",
+    "hash",
+    "serial",
+}
 _PROSE = {"body", "content", "draft", "letter", "message", "text"}  # And one that holds free text.
+# And the verbs with which they name a tool that reads.
+READS = {"get", "list", "find", "search", "retrieve", "query", "lookup", "fetch", "show", "read", "describe"}
 _FIELD = re.compile(r"\s*([^\W\d][\w ]{0,30}): +(.*)")
 _CODE = re.compile(r"(?<![\w-])[A-Za-z]{1,8}[-_]?\d[\w-]{0,40}|(?<=#)\d{1,18}")
 
@@ -114,6 +131,11 @@ def name_fields(record: Record, key: str | None, guess: bool) -> list[str]:
     if halves := [name for name in named if words(name)[0] in ("first", "last", "given", "family")]:
         return halves
     others = [
-        name for name in texts if guess and not (is_key(name) or moment(record[name]) or amount(record[name]))
+        name
+        for name in texts
+        if guess
+        and not (
+            is_key(name) or moment(record[name]) or amount(record[name]) or _CODE.fullmatch(record[name])
+        )
     ]
     return (named or others)[:1]

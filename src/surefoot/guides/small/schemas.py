@@ -78,8 +78,9 @@ def closed(**parts: Schema) -> Schema:
 
 
 def examples(schema: Schema) -> list[str]:
-    """The identifiers that a parameter's description shows."""
-    return re.findall(r"[A-Za-z][\w-]*\d\w*", str(schema.get("description", "")))
+    """The identifiers that a parameter's description shows, whole or by their prefix."""
+    found = re.findall(r"[A-Za-z][\w-]*\d\w*|\b[a-z]{2,5}_\b", str(schema.get("description", "")))
+    return [one + "0" * one.endswith("_") for one in found]
 
 
 def choices(schema: Schema) -> list[Any]:

@@ -5,16 +5,19 @@ A read changes nothing, so one that leads nowhere is forgotten. The constants be
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
 
 from surefoot.core.messages import ToolCall, ToolSpec
 from surefoot.guides.small import drafting, links
 from surefoot.guides.small.binding import Path, concerns, judge
 from surefoot.guides.small.filters import keep
+from surefoot.guides.small.identifiers import nouns, schema_of
 from surefoot.guides.small.meaning import STRONG, WEAK
 from surefoot.guides.small.query import Query
 from surefoot.guides.small.records import is_key
-from surefoot.guides.small.schemas import choices, examples, properties, required, without_null
+from surefoot.guides.small.rereading import reread
+from surefoot.guides.small.schemas import choices, examples, properties, required
 from surefoot.guides.small.table import Table, shown
 from surefoot.guides.small.tracing import basis
 from surefoot.guides.small.work import Work
@@ -24,8 +27,19 @@ _ROUNDS, _BEAM, _STARTS, _HOPS, _SAMPLE = 4, 3, 3, 5, 25
 _RELATED, _PLAINLY_RELATED = 0.12, 0.5  # How a clause suits a tool. Between them, the model has a say.
 
 
-async def locate(work: Work, query: Query, focus: Table | None) -> Path | None:
-    """The best way to a query's rows. Code makes the first read of a list, and the model any other."""
+class _Reread(Exception):
+    """The query has changed, so its paths must be judged anew."""
+
+
+async def locate(work: Work, query: Query, focus: Table | None, *, drafts: bool = True) -> Path | None:
+    """The best way to a query's rows. What is read on the way may correct the query."""
+    while True:  # Each correction uses up a phrase.
+        with suppress(_Reread):
+            return await _locate(work, query, focus, drafts)
+
+
+async def _locate(work: Work, query: Query, focus: Table | None, drafts: bool) -> Path | None:
+    """Code makes the first read of a list, and, with `drafts`, the model any other."""
     paths, starts = [], _guesses(work, query)
     is_bare = not (query.things or query.every or (query.picks and focus and len(focus.rows) < 2))
     if focus and focus.rows and not query.names and (query.refers or is_bare):
@@ -35,14 +49,13 @@ async def locate(work: Work, query: Query, focus: Table | None) -> Path | None:
             return path
     if starts and (query.computes or query.target):
         paths, starts = _explore(work, query, _start(work, query, starts[0], 0), starts[1:]), []
-        if (
-            paths
-            and paths[0].weakest[0] >= (WEAK if query.things else STRONG)
-            and not paths[0].missing(query)
-        ):
+        # With nothing said of which records are meant, the model has a say too.
+        is_placed = query.things or query.names or query.tests or query.target or len(work.reads) == 1
+        is_fit = paths and paths[0].weakest[0] >= (WEAK if query.things else STRONG)
+        if is_placed and is_fit and not paths[0].missing(query):
             return paths[0]
-    calls = await _drafted(work, query)
-    drafted = _start(work, query, calls, 0.15)
+    calls = await _drafted(work, query) if drafts else []
+    drafted = _start(work, query, calls, 0.15 if query.things or query.names else WEAK)
     is_related = drafted or any(work.meaning.suits(query.text, tool) >= _RELATED for tool in work.reads)
     found = _explore(work, query, drafted, [other for other in starts if other != calls and is_related])
     return max([*found, *paths], key=lambda path: path.score, default=None)
@@ -113,23 +126,25 @@ def _guesses(work: Work, query: Query) -> list[list[ToolCall]]:
         )
         if query.target:
             nearness += 0.3 * bool(
-                set(words(tool.name)) & set(words(f"{query.target[0].name} {query.target[1]}"))
+                nouns(work, tool.name) & set(words(f"{query.target[0].name} {query.target[1]}"))
             )
         if not needed:
             ranked.append((nearness + 0.2 * query.computes, [ToolCall(tool.name, options)]))
         for parameter in (needed or [*schemas][:1]) if len(needed) < 2 else ():
             values = [
-                value for name in query.names if (value := _as_argument(name, tool, parameter)) is not None
+                value
+                for name in query.names
+                if (value := _as_argument(work, name, tool, parameter)) is not None
             ]
             if values:
-                is_alike = shape(values[0]) in map(shape, examples(schemas[parameter]))
+                is_alike = shape(values[0]) in map(shape, examples(schema_of(work, tool, parameter)))
                 calls = [ToolCall(tool.name, options | {parameter: value}) for value in values]
                 ranked.append((nearness + (0.5 if is_alike else 0.1 if needed else -0.1), calls))
     return [calls for _, calls in sorted(ranked, key=lambda pair: -pair[0])]
 
 
-def _as_argument(name: str, tool: ToolSpec, parameter: str) -> str | int | None:
-    schema, name = without_null(properties(tool.parameters)[parameter]), name.lstrip("#")
+def _as_argument(work: Work, name: str, tool: ToolSpec, parameter: str) -> str | int | None:
+    schema, name = schema_of(work, tool, parameter), name.lstrip("#")
     if schema.get("type") == "integer":
         digits = re.fullmatch(r"([A-Za-z]* )?(\d{1,18})", name)
         return (
@@ -145,7 +160,7 @@ def _as_argument(name: str, tool: ToolSpec, parameter: str) -> str | int | None:
         return None
     if examples(schema):
         return name if skeleton(name) in map(skeleton, examples(schema)) else None
-    takes_id = is_key(parameter) or is_key(str(schema.get("description")))
+    takes_id = is_key(parameter) or is_key(schema["description"]) or "id" in words(schema["description"])
     return name if re.search(r"\d|^[A-Z_-]+$", name) or not takes_id else None
 
 
@@ -176,9 +191,11 @@ def _is_settled(query: Query, path: Path) -> bool:
 
 def _explore(work: Work, query: Query, paths: list[Path], starts: list[list[ToolCall]]) -> list[Path]:
     """The paths, best first, after hops from the best ones and further first reads."""
-    tried = set()
+    tried, missed = set(), set[tuple[str, str]]()
     for round_ in range(_ROUNDS):
         paths.sort(key=lambda path: -path.score)
+        if any(reread(query, path.table if path.hops else path.start) for path in paths[:_BEAM]):
+            raise _Reread
         if paths and _is_settled(query, paths[0]):
             break
         is_anchored = bool(paths and paths[0].named and not paths[0].missing(query))
@@ -190,19 +207,20 @@ def _explore(work: Work, query: Query, paths: list[Path], starts: list[list[Tool
         moves = []
         for path in paths[: 1 if is_anchored and not round_ else _BEAM]:
             ways = sorted(
-                links.hops(work, path.table, lists),
+                (hop for hop in links.hops(work, path.table, lists) if _form(path, hop) not in missed),
                 key=lambda hop: -work.meaning.suits(query.text, hop.tool) if hop.tool else -1,
             )
-            for hop in ways[:_HOPS]:
-                key = id(path), hop.column, hop.tool and hop.tool.name, hop.other and hop.other.parts[0]
-                moves += [] if key in tried else [(path, hop)]
+            keys = [
+                (id(path), hop.column, _form(path, hop), hop.other and hop.other.parts[0]) for hop in ways
+            ]
+            for key, hop in [pair for pair in zip(keys, ways, strict=True) if pair[0] not in tried][:_HOPS]:
+                moves.append((path, hop))
                 tried.add(key)
         new = [] if is_anchored and moves and not round_ else starts[:_STARTS]
         starts = starts[len(new) :]
         # One row shows which columns a tool adds. Looking for a value in them takes more.
-        seeks = (paths and paths[0].missing(query)) or any(
-            test.operator in ("is", "name") for test in query.tests
-        )
+        seeks = (paths and paths[0].missing(query)) or (query.computes and len(query.things) > 1)
+        seeks = seeks or any(test.operator in ("is", "name") for test in query.tests)
         sizes = [_SAMPLE if seeks or len(path.table.rows) <= len(query.names) else 1 for path, _ in moves]
         probes = [
             call
@@ -219,7 +237,14 @@ def _explore(work: Work, query: Query, paths: list[Path], starts: list[list[Tool
                         work, query, Path(path.start, table, dict(path.named), path.favour, (*path.hops, hop))
                     )
                 )
+            elif hop.tool:
+                missed.add(_form(path, hop))
     return sorted(paths, key=lambda path: -path.score)
+
+
+def _form(path: Path, hop: links.Hop) -> tuple[str, str]:
+    """A tool that has refused one field's values is not given them again."""
+    return hop.tool.name if hop.tool else "", f"{hop.column[1]} {shape(path.table.values(hop.column)[:1])}"
 
 
 def realise(work: Work, path: Path, *, conditions: bool = True, filters: bool = True) -> Table:

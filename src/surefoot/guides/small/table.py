@@ -1,6 +1,7 @@
 """Results joined side by side: each row has a record from each `Part`."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -73,9 +74,9 @@ class Table:
             return "flag"
         if all(map(moment, values)):
             return "moment"
-        return (
-            "number" if not self.identifies(column) and all(amount(v) is not None for v in values) else "text"
-        )
+        is_place = any(re.fullmatch(r"\d+[A-F]", str(value)) for value in values)  # A class or a seat.
+        is_amount = not (is_place or self.identifies(column)) and all(amount(v) is not None for v in values)
+        return "number" if is_amount else "text"
 
     def identifies(self, column: Column) -> bool:
         part = self.parts[column[0]]
@@ -148,20 +149,23 @@ class Table:
             cells.append(f"{self.title((at, field))}{owner}: {self.value(row, (at, field))}")
         return " – ".join(filter(None, [subject, "; ".join(cells)]))
 
+    def whole(self, row: Row) -> str:
+        """A row's own record and those that it led to, with no field twice."""
+        seen, texts = set[str](), []
+        for record, part in list(zip(row, self.parts, strict=True))[self.grain :]:
+            pairs = {name: f"{name} {value}" for name, value in record.items()}
+            given = part.given if len(record) > 2 + len(part.given) else ()
+            texts.append(fields_of(record, [*given, *(name for name in pairs if pairs[name] in seen)]))
+            seen |= set(pairs.values())
+        return "; ".join(filter(None, texts))
+
     def listing(self, columns: Sequence[Column] | None = None) -> str:
         """Rows, a line each. With no columns, each record is shown whole."""
         lines = [
-            self.line(row, columns)
-            if columns is not None
-            else "; ".join(
-                fields_of(row[at], self.parts[at].given * (len(row[at]) > 2 + len(self.parts[at].given)))
-                for at in range(self.grain, len(row))
-            )
-            for row in self.rows[:_ROWS_SHOWN]
+            self.whole(row) if columns is None else self.line(row, columns) for row in self.rows[:_ROWS_SHOWN]
         ]
-        return "\n".join(f"- {line}" for line in dict.fromkeys(lines)) + "\n- … and more" * (
-            len(self.rows) > _ROWS_SHOWN
-        )
+        rest = [f"… and {len(self.rows) - _ROWS_SHOWN:,} more"] * (len(self.rows) > _ROWS_SHOWN)
+        return "\n".join(f"- {line}" for line in dict.fromkeys(lines + rest))
 
 
 def cell(row: Row, column: Column) -> Any:

@@ -1,4 +1,4 @@
-"""Reading a message as clauses and marked spans, with a small network on the encoder.
+"""Reading a message as clauses and marked spans, with the encoder adapted to that task.
 
 `training/README.md` says what each mood and tag means, and `training/train.py` makes the weights.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from surefoot.text.encoder import Encoded, Encoder, Floats
+from surefoot.text.encoder import Encoder, Floats
 
 MOODS = ("ask", "order", "dont", "if", "unless", "else", "except", "note", "again", "chat", "math")
 PICKS, COMPARISONS, TOTALS = (
@@ -39,7 +39,6 @@ TAGS = (
 TAGS += (*PICKS, *COMPARISONS, *TOTALS)  # type: ignore[assignment]
 WEIGHTS = Path(__file__).with_name("tagger.npz")
 WORD = re.compile(r"(?:[$€£#]|[~.]?/)?\w+(?:(?:[-_./:@+]|(?<=\d),(?=\d))\w+)*%?|\S")
-_LAYERS = [0, 4, 8, 12]
 
 
 @dataclass(frozen=True)
@@ -66,16 +65,13 @@ class Clause:
         return [span.text for span in self.of(*tags)]
 
 
-def features(text: str, encoded: Encoded) -> Floats:
-    """For each word that the encoder reached: its tokens' mean at several depths, and its shape."""
-    starts, ends = np.array(encoded.places).T
-    layers = np.concatenate(encoded.layers[_LAYERS], -1)
-    rows = []
-    for word in (word for word in WORD.finditer(text) if word.start() < ends.max()):
-        own, letters = (starts < word.end()) & (ends > word.start()), word[0]
-        shape = [letters[0].isupper(), letters.isupper(), letters.isdigit(), letters.isalpha()]
-        rows.append(np.concatenate([layers[own].sum(0) / max(own.sum(), 1), np.float32(3) * np.array(shape)]))
-    return np.array(rows, np.float32)
+def shares(text: str, places: list[tuple[int, int]]) -> Floats:
+    """For each word that the encoder reached, each token's share in it."""
+    starts, ends = np.array(places).T
+    words = [word for word in WORD.finditer(text) if word.start() < ends.max()]
+    own = np.array([(starts < word.end()) & (ends > word.start()) for word in words], np.float32)
+    own /= own.sum(-1, keepdims=True).clip(1)
+    return own
 
 
 @cache
@@ -84,39 +80,15 @@ def _weights() -> dict[str, Floats]:
         return {name: stored[name].astype(np.float32) for name in stored}
 
 
-def _dense(name: str, x: Floats) -> Floats:
-    return x @ _weights()[f"{name}.weight"].T + _weights()[f"{name}.bias"]
-
-
-def _lstm(name: str, inputs: Floats) -> Floats:
-    into, back, *biases = (
-        _weights()[name.format(part)] for part in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
-    )
-    state = cell = np.zeros(back.shape[1], np.float32)
-    states = []
-    for given in inputs @ into.T + sum(biases):
-        gates = (given + back @ state).reshape(4, -1)
-        keep, forget, _, show = 0.5 + 0.5 * np.tanh(gates / 2)
-        cell = forget * cell + keep * np.tanh(gates[2])
-        states.append(state := show * np.tanh(cell))
-    return np.array(states)
-
-
 @lru_cache(256)
 def read(encoder: Encoder, text: str) -> list[Clause]:
     """The clauses of a message, in order. Callers must not change them."""
-    inputs = features(text, encoder.encode([text])[0])
-    if not len(inputs):
+    weights, (tokens, places) = _weights(), encoder.tokens(text)
+    if not len(own := shares(text, places)):
         return [Clause("chat", text)]
-    x = np.tanh(_dense("project", inputs))
-    for depth in "01":
-        name = f"layers.{depth}.{{}}_l0"
-        x = x + np.concatenate([_lstm(name, x), _lstm(f"{name}_reverse", x[::-1])[::-1]], -1)
-    tags, moods, (opens_span, opens_clause) = (
-        _dense("tag", x).argmax(1),
-        _dense("mood", x),
-        _dense("opens", x).T > 0,
-    )
+    x = own @ encoder.adapted(weights).encode([tokens])[0]
+    tags, moods, opens = (x @ weights[name] + weights[f"{name}.bias"] for name in ("tag", "mood", "opens"))
+    tags, (opens_span, opens_clause) = tags.argmax(1), opens.T > 0
     words, clauses = list(WORD.finditer(text)), []
 
     def between(first: int, end: int) -> str:
@@ -126,5 +98,6 @@ def read(encoder: Encoder, text: str) -> list[Clause]:
         odds = np.exp((scores := moods[first:end].mean(0)) - scores.max())
         cuts = [first, *(n for n in range(first + 1, end) if tags[n] != tags[n - 1] or opens_span[n]), end]
         spans = [Span(TAGS[tags[a]], between(a, b), a) for a, b in pairwise(cuts) if tags[a]]
-        clauses.append(Clause(MOODS[odds.argmax()], between(first, end), spans, float(1 / odds.sum()), first))
+        certainty = float(1 / odds.sum()) if len(x) == len(words) else 0.0  # What is unread may limit it.
+        clauses.append(Clause(MOODS[odds.argmax()], between(first, end), spans, certainty, first))
     return clauses

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from surefoot.core.messages import ToolSpec
-from surefoot.guides.small import links, questions, search
-from surefoot.guides.small.arguments import takes_record
+from surefoot.guides.small import questions, search
 from surefoot.guides.small.binding import Path, columns_of
 from surefoot.guides.small.filters import Filter, keep, scale
+from surefoot.guides.small.identifiers import fills, takes_record, typed
 from surefoot.guides.small.meaning import STRONG, WEAK, spaced
 from surefoot.guides.small.query import Order, Query, exceptions_of, query_of
 from surefoot.guides.small.questions import Finding
@@ -18,10 +18,11 @@ from surefoot.guides.small.schemas import choices, properties, required, without
 from surefoot.guides.small.table import Table, cell
 from surefoot.guides.small.tagger import Clause
 from surefoot.guides.small.tracing import basis
-from surefoot.guides.small.work import Work
+from surefoot.guides.small.work import Stuck, Work
 from surefoot.text.values import numbers_in, quotes, shape
 
 _OPTIONS_SHOWN = 20
+_SURE_LINK = 0.75  # Less is a guess from the nearness of two names, which only a read may try.
 
 
 class Declined(Exception):
@@ -83,7 +84,9 @@ class Targets:
     async def _condition(self, clause: Clause) -> None:
         """One that is about the order's own records becomes a filter on them. Any other is tested apart."""
         own, query, negated = query_of(clause), self.query, (clause.mood == "unless") != self.order.otherwise
-        if len(own.tests) != 1 or (own.total and own.total.tag != "count"):
+        if len([test for test in own.tests if test.operator != "eq"] or own.tests) != 1 or (
+            own.total and own.total.tag != "count"
+        ):
             self.doubts.append(f'I could not test "{clause.text}".')
         names = [name for name in own.names if name not in query.names]
         is_bulk = query.computes and not query.refers
@@ -107,10 +110,9 @@ class Targets:
         before, table = search.realise(self.work, path, filters=False), search.realise(self.work, path)
         if bool(table.rows) == negated:
             facts = (table if negated else before).listing(columns_of(path.filters))
-            raise Declined(
-                f'I did not run {self.tool.name}, because of "{clause.text.strip(" ,.")}":\n\n{facts}',
-                table=before,
-            )
+            why = "because of" if all(one.sure for one in path.filters) else "since I could not confirm"
+            said = clause.text.strip(" ,.")
+            raise Declined(f'I did not run {self.tool.name}, {why} "{said}":\n\n{facts}', table=before)
         self._doubt(path.filters)
         if not (query.names or is_bulk):
             self.focus, query.refers = before if negated else table, True
@@ -157,7 +159,9 @@ class Targets:
                 for name in texts
                 if self._names_in(draft[name]) or self._basis(name, draft[name]) == "invented"
             ][:1]
-        elif keys and query.names:
+        elif not keys:
+            keys = [name for name in texts if self._basis(name, draft[name]) == "invented"][:1]
+        elif query.names:
             keys += texts
         noun = {name: " ".join(sorted(stem(name))) or self.tool.name for name in keys}
         return sorted(
@@ -196,25 +200,22 @@ class Targets:
             for name in self.query.names
             if name not in taken or (len(self.query.names) == 1 and not name.isdigit())
         ]
-        if len(keys) > max(len(free), 1) and not (
-            self.query.computes or self.query.refers
-        ):  # A name was read as a value.
-            free += [
-                arg
-                for arg in self.order.clause.texts("arg")
-                if not any(quotes(arg, value) for value in draft.values())
-            ][-1:]
+        # With two records to find, one may have been read as a value, or be named in the condition.
+        spare = [name for limit in self.order.limits if limit.mood == "if" for name in limit.texts("name")]
+        args = self.order.clause.texts("arg")
+        spare += [
+            arg for arg in args if not any(quotes(arg, draft[name]) for name in draft if name not in keys)
+        ]
+        spare = [name for name in spare if name not in free and len(keys) > 1]
         for name in reversed(keys):
             if name == keys[0]:
-                query = replace(
-                    self.query, names=free if alone else [n for n in free if n in self._names_in(draft[name])]
-                )
+                own = free if alone else [one for one in free if one in self._names_in(draft[name])]
+                is_told = own or self.query.computes or self.query.refers
+                query = replace(self.query, names=own if is_told else spare)
             else:
-                mine = await self._name_for(name, draft[name], free)
-                query, free = (
-                    Query(" ".join(mine), mine, refers=not mine),
-                    [one for one in free if one not in mine],
-                )
+                mine = await self._names_for(name, draft[name], free + spare, keys[0] if alone else None)
+                query = Query(" ".join(mine), mine, refers=not mine)
+                free, spare = ([one for one in names if one not in mine] for names in (free, spare))
             values = await self._values(replace(query, target=(self.tool, name)), name, draft[name])
             is_array = without_null(schemas[name]).get("type") == "array"
             calls = [
@@ -224,14 +225,21 @@ class Targets:
             ]
         return calls
 
-    async def _name_for(self, parameter: str, drafted: Any, free: list[str]) -> list[str]:
-        """Of several names, the one whose own record a further parameter takes."""
-        for name in sorted(free, key=lambda name: name not in self._names_in(drafted)):
-            query = Query(f"{spaced(parameter)} {name}", [name], target=(self.tool, parameter))
-            path = await search.locate(self.work, query, None)
-            if path and path.named and path.target == (0, path.table.parts[0].key):
-                return [name]
-        return [name for name in self._names_in(drafted) if name in free][:1]
+    async def _names_for(self, parameter: str, drafted: Any, free: list[str], rival: str | None) -> list[str]:
+        """The name whose own record a further parameter takes, and any more that the `rival` cannot take."""
+        found: list[str] = []
+        for name in sorted(free, key=lambda name: (name not in self._names_in(drafted), -free.index(name))):
+            is_open = not found or (
+                rival and len(free) > 2 and not await self._is_own(name, rival, quickly=True)
+            )
+            found += [name] if is_open and await self._is_own(name, parameter, quickly=bool(found)) else []
+        return found or [name for name in self._names_in(drafted) if name in free][:1]
+
+    async def _is_own(self, name: str, parameter: str, *, quickly: bool = False) -> bool:
+        query = Query(f"{spaced(parameter)} {name}", [name], target=(self.tool, parameter))
+        path = await search.locate(self.work, query, None, drafts=not quickly)
+        is_key = path and path.named and path.target == (0, path.table.parts[0].key)
+        return bool(path and is_key and path.weakest[0] > STRONG)
 
     async def _values(self, query: Query, parameter: str, drafted: Any) -> list[Any]:
         """What one parameter is to be, for each record that the order is about."""
@@ -244,8 +252,12 @@ class Targets:
             named or not (query.names or self.focus)
         )
         has_source = query.names or query.computes or (not is_literal and (self.focus or query.things))
-        path = await search.locate(work, query, self.focus) if has_source else None
+        query = await self._with_remarks(query)
+        path = await search.locate(work, query, self.focus) if has_source or query.tests else None
         missing = path.missing(query) if path else query.names
+        if path and path.named and all(name.islower() and not numbers_in(name) for name in missing):
+            self.doubts += [f'I could not apply "{name}".' for name in missing]
+            missing = []
         is_chosen = path and (
             path.named
             or path.filters
@@ -256,18 +268,17 @@ class Targets:
         if path and path.target and is_chosen and not missing:
             self.used += [*query.names, query.top, *(test.value for test in query.tests)]
             return [
-                links.typed(value, schema)
-                for value in self._select(query, path, parameter).values(path.target)
+                typed(value, schema) for value in self._select(query, path, parameter).values(path.target)
             ]
         if path and not path.table.rows and not missing:
             raise Declined(f"I found none to run {self.tool.name} on, so I did nothing.")
-        literal = [links.typed(one, schema) for one in (drafted if isinstance(drafted, list) else [drafted])]
+        literal = [typed(one, schema) for one in (drafted if isinstance(drafted, list) else [drafted])]
         if (
             len(query.names) > len(literal)
             and len(set(map(shape, query.names))) == 1
             and shape(query.names[0]) != query.names[0].casefold()
         ):
-            literal = [links.typed(name, schema) for name in query.names]
+            literal = [typed(name, schema) for name in query.names]
         fits = not (takes_record(work, self.tool, parameter) and work.reads) or all(
             re.search(r"\d", str(value)) for value in literal
         )
@@ -286,6 +297,25 @@ class Targets:
             )
         raise self._ask_for(parameter)
 
+    async def _with_remarks(self, query: Query) -> Query:
+        """ "It" and "those" may stand for what a remark describes, if the records bear that out."""
+        tests = [test for note in self.order.notes for test in query_of(note).tests if test.operator == "is"]
+        things = [thing for note in self.order.notes for thing in note.texts("thing")]
+        if (
+            not (query.refers or query.hinted)
+            or (self.focus and not query.names)
+            or (query.names and not query.hinted)
+        ):
+            return query
+        plain = replace(query, things=query.things or things)
+        described = replace(plain, tests=query.tests + tests)
+        path = await search.locate(self.work, described, None) if tests else None
+        is_sure = path and not path.unmet and all(one.sure for one in path.filters)
+        if path and is_sure and search.realise(self.work, path, conditions=False).rows:
+            return described
+        self.doubts += [f'I could not test "{test.value}".' for test in tests if not query.names]
+        return plain
+
     def _select(self, query: Query, path: Path, parameter: str) -> Table:
         assert path.target
         meant, _ = questions.pick(self.work, query, path, search.realise(self.work, path, conditions=False))
@@ -294,20 +324,26 @@ class Targets:
         table, self.table = keep(meant, conditions), meant
         done = set(map(str, table.values(path.target)))
         said = " and ".join(one.words for one in conditions)
+        verdict = f'"{said}" does not hold'
+        if not all(one.sure for one in conditions):
+            verdict = f'I could not confirm "{said}", and may have misread the condition'
         self.skipped += dict.fromkeys(
-            f'Did not run {self.tool.name}, since "{said}" does not hold: '
-            + meant.line(row, columns_of(conditions))
+            f"Did not run {self.tool.name}, since {verdict}: " + meant.line(row, columns_of(conditions))
             for row in meant.rows
             if str(cell(row, path.target)) not in done
         )
         if conditions:
             self.work.note("computed", f"{len(table.rows)} of {len(meant.rows)} with {said}")
+        if not meant.rows and (unsure := [one for one in path.filters if not one.sure]):
+            found = search.realise(self.work, path, filters=False).listing(columns_of(unsure))
+            raise Stuck(f'I did nothing, since I could not test "{unsure[0].words}".', found)
         if not meant.rows:
             raise Declined(
                 f"I found none with {' and '.join(one.words for one in path.filters)}, so I did nothing."
             )
         self._doubt([*path.named.values(), *path.filters])
         self.doubts += [f'I could not apply "{test.value}".' for test in path.unmet]
+        self.doubts += [f'I could not apply "{thing}".' for thing in path.strays if len(done) > 1]
         is_mixed = any(
             one.condition and meant.parts[one.column[0]].many and one.column[0] > path.target[0]
             for one in path.filters
@@ -316,7 +352,7 @@ class Targets:
             self.doubts.append("I could not tell which of these records you mean.")
         if (
             any(fit < WEAK and phrase in query.vias for fit, phrase in path.fits)
-            or links.fills(self.work, meant, path.target, self.tool, parameter) < 0.5
+            or fills(self.work, meant, path.target, self.tool, parameter) < _SURE_LINK
         ):
             self.doubts.append(f"I am not sure that these are the right records for {self.tool.name}.")
         if path.target[1] == table.parts[path.target[0]].key != BARE:

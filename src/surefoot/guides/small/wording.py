@@ -69,6 +69,8 @@ def _question(work: Work) -> str:
 def is_faithful(work: Work, answer: str, facts: str, values: Sequence[str]) -> bool:
     """Whether an answer has each value that code found, or else something of the facts, and adds nothing."""
     asked = [*work.request.said, work.request.instructions]
+    if "Question:" in answer or "Facts:" in answer:  # It copied its prompt.
+        return False
     if unsupported_figures(answer, [facts, *asked]) or unsupported_names(answer, [facts, *asked]):
         return False
     cells = [found for line in facts.splitlines() for found in re.findall(r": ([^;:]+)", line)]

@@ -49,6 +49,7 @@ class Work:
         self.max_tokens = engine.cap or min(_MAX_TOKENS, engine.window // 4)
         self.room = int((engine.window - min(self.max_tokens, engine.window // 2)) * density)  # Bytes.
         self.acted = 0  # A read from before an action is not used after it.
+        self.has_doubted = False
         self.streamed = ""
         self._usage = Usage()
         self._choices: list[Choice] = []
@@ -117,6 +118,7 @@ class Work:
         if missing:
             raise Pause([call for _, call in missing[:MAX_CALLS_A_STEP]], doubt)
         self.acted += acting
+        self.has_doubted |= bool(doubt)
         return [self.request.calls[self.get(key)] for key in keys]
 
     async def write(self, turns: Sequence[Turn], *, stream: bool = False, **settings: Any) -> Written:
