@@ -178,9 +178,9 @@ def test_a_kind_of_record_that_no_field_shows_is_not_taken_for_all():
     assert not done and (run.pending or "not" in run.answer)
 
 
-def test_those_that_a_remark_describes_are_the_ones_acted_on():
-    done, _ = order("Some customers are overdue. Send them a reminder.", call("send_reminder"))
-    assert done == [("remind", 71), ("remind", 73)]
+def test_those_that_a_remark_describes_are_the_ones_called_for():
+    _, run = order("Some customers are overdue. Send them a reminder.", call("send_reminder"))
+    assert [one.arguments["customer_id"] for one in run.calls if one.name == "send_reminder"] == [71, 73]
 
 
 def test_an_action_after_a_doubtful_one_waits_too():

@@ -71,6 +71,11 @@ def moment(cell: Any) -> str | None:
     return (" ".join(filter(None, found.groups()[:2])) or found[3].zfill(5)) if found else None
 
 
+def times_in(text: str) -> list[str]:
+    """The times of day that a person wrote, as HH:MM."""
+    return list(dict.fromkeys(filter(None, (period(clock[0]) for clock in _CLOCK.finditer(text)))))
+
+
 def period(text: str) -> str | None:
     """The day, month, year or time that a text names, as the start of a `moment`. `????` is any year."""
     if iso := re.search(r"\d{4}-\d\d(-\d\d)?", text):

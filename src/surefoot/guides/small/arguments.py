@@ -55,7 +55,7 @@ async def checked(
         if kind in ("integer", "number") and not is_key(name):
             amounts = [(n, n * scale(arg, name)) for arg in clause.texts("arg") for n in numbers_in(arg)]
             held = [float(own) if own % 1 else int(own) for raw, own in amounts if raw == value != own]
-            if is_set and not held and value not in (raw for raw, _ in amounts) and is_quoted:
+            if is_set and not held and all(raw != value for raw, _ in amounts) and is_quoted:
                 loose = (
                     n * scale(arg, name) for arg in spare for n in numbers_in(arg)
                 )  # It took a name's number.

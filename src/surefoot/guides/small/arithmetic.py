@@ -61,7 +61,7 @@ def _fault(question: str, steps: Sequence[tuple[str, str]]) -> str:
     needed, used = {steps[-1][0]} if steps else set(), ""
     for name, expression in reversed(steps):
         if name in needed:
-            needed, used = needed | set(_WORD.findall(expression)), f"{used} {expression}"
+            needed, used = needed | set(_WORD.findall(expression)), f"{used}; {expression}"
     given, written = (
         {*numbers_in(_TIMES.sub(" ", text)), *_TIMES.findall(text)} for text in (question, used)
     )

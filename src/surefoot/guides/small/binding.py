@@ -16,6 +16,7 @@ from surefoot.guides.small.work import Work
 from surefoot.text.values import quotes, words
 
 _NOISE = 0.4  # Unrelated phrases come this near by chance, so less counts for little.
+_CLOSE = 0.15  # A field that fits within this of the best one is shown beside it.
 _HOP = 0.12  # What a path pays for each further read, and again where that changes what its rows are.
 
 
@@ -29,6 +30,7 @@ class Path:
         measure: The column to pick by or to add up, which fits as well as `measured`.
         target: The column that an action takes.
         points_on: What is wanted is only the id of another record, whose name could be read.
+        rivals: The columns that fit what is wanted nearly as well as the best.
         strays: The nouns that are neither the records, nor a field, nor a value that was tested.
         fits: How well each phrase fits its column.
     """
@@ -46,6 +48,7 @@ class Path:
     target: Column | None = None
     fits: list[tuple[float, str]] = field(default_factory=list)
     points_on: bool = False
+    rivals: list[Column] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
     score: float = 0.0
 
@@ -151,7 +154,8 @@ def concerns(work: Work, phrase: str, source: str) -> float:
 def _vias(work: Work, query: Query, path: Path) -> int:
     """Give each relation a hop of its own. Returns the part that the last of them leads to."""
     taken, table = [0], path.table
-    for via in query.vias:
+    given = [str(value) for name in table.parts[0].given for value in table.values((0, name))]
+    for via in (via for via in query.vias if not any(quotes(value, via) for value in given)):
         near = {
             at: max(
                 concerns(work, via, part.tool or part.noun),
@@ -240,7 +244,7 @@ def _wanted(work: Work, query: Query, path: Path, want: str, after: int) -> tupl
         )
         # The verb says which date "when" is about.
         near = (work.meaning.near(word, title) for word in query.untagged if len(word) > 3 and text)
-        score += 0.5 * max(max(near, default=0) - 0.5, 0) * (score >= WEAK)
+        score += 0.5 * max(max(near, default=0) - _NOISE, 0) * (score >= WEAK)
         if column[1] in (BARE, TEXT):
             said = words(str(cell(table.rows[0], column))[:2000])
             is_said = any(len(word) > 3 and word in said for word in words(want))
@@ -249,6 +253,14 @@ def _wanted(work: Work, query: Query, path: Path, want: str, after: int) -> tupl
             score - 0.02 * abs(column[0] - after) - 0.4 * (column[0] < after or column[1] in part.given)
         )
     column = max(scores, key=scores.__getitem__)
+    path.rivals += [
+        other
+        for other, score in scores.items()
+        if other[0] == column[0]
+        and score > scores[column] - _CLOSE
+        and table.kind(other) == table.kind(column)
+        if other != column and set(words(want)) != set(words(table.title(column)))
+    ]
     if (
         not is_key(want)
         and column[1] != table.parts[column[0]].key

@@ -4,6 +4,7 @@ Only its likeliest text is used and never its odds, so a more confident model ma
 """
 
 import json
+import re
 from collections.abc import Collection, Sequence
 from datetime import date
 from typing import Any
@@ -13,7 +14,7 @@ from surefoot.core.messages import ToolCall, ToolSpec
 from surefoot.guides.small.schemas import Schema, arguments_schema, closed, describe, properties, required
 from surefoot.guides.small.work import Work
 from surefoot.models.engine import Turn, Written
-from surefoot.text.values import quotes, shape
+from surefoot.text.values import quotes, shape, times_in
 
 _CALLING = (
     "You are an expert at calling functions. You get a question and a list of functions, "
@@ -71,12 +72,18 @@ async def declines(work: Work, text: str) -> bool:
     return bool(await work.once(["declines", text], ask))
 
 
-def grammars(tools: Sequence[ToolSpec], *, bare: bool = False) -> dict[str, Schema]:
-    """`bare` ones have no optional arguments."""
-    optional = {
-        tool.name: set(properties(tool.parameters)) - set(required(tool.parameters)) for tool in tools
-    }
-    return {tool.name: arguments_schema(tool, optional[tool.name] if bare else ()) for tool in tools}
+def grammars(tools: Sequence[ToolSpec], text: str = "", *, bare: bool = False) -> dict[str, Schema]:
+    """`bare` ones have no optional arguments. A time of day is held to those that the text gives."""
+    schemas, times = {}, times_in(text)
+    for tool in tools:
+        parts = properties(tool.parameters)
+        schema = schemas[tool.name] = arguments_schema(
+            tool, set(parts) - set(required(tool.parameters)) if bare else ()
+        )
+        for name in properties(schema) if times else ():
+            if re.search(r"(?<!DD.)HH:MM(?!:)", str(parts.get(name, {}).get("description"))):
+                schema["properties"][name] = {"enum": times}
+    return schemas
 
 
 async def draft(

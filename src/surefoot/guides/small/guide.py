@@ -12,6 +12,7 @@ from surefoot.models.base import Backend, Emit
 from surefoot.models.engine import Turn
 
 _BYTES_A_TOKEN = (3.0, 1.8, 0.9)  # Prose, then denser guesses for a prompt that overflowed.
+_UNCHECKED = "\n\nI could not look this up with my tools, so it is only the model's own word."
 _SHORT = 300  # Characters of facts that are as good an answer as any wording of them.
 
 
@@ -101,4 +102,6 @@ async def _answer(work: Work, findings: list[Finding]) -> Reply:
         return work.reply(told, stop)
     facts = [one.facts or one.text for one in findings if one.table or not has_more]
     written = await wording.word(work, "\n".join([*facts, wording.results(others, work.room // 2)]).strip())
-    return work.reply(written.text.strip(), "length" if written.cut else stop)
+    is_unchecked = work.get("unanswered") and not (has_more or request.output or facts)
+    work.say(warning := _UNCHECKED * bool(is_unchecked))
+    return work.reply(written.text.strip() + warning, "length" if written.cut else stop)

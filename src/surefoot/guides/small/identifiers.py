@@ -107,7 +107,7 @@ def fills(work: Work, table: Table, column: Column, tool: ToolSpec, parameter: s
     if field == TEXT or not _can_take(schema, values):
         return 0
     looks, wants_id = shape(values[0]), is_key(parameter) or "id" in words(schema["description"])
-    if is_key(parameter) and " " in looks and field != parameter:
+    if (is_key(parameter) and " " in looks and field != parameter) or (is_name(parameter) and is_key(field)):
         return 0
     is_bare, source = field == BARE or is_code(field), work.tools.get(part.tool)
     ours = set() if is_bare else kind_of(work, field) or stem(field)

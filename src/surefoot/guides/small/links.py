@@ -11,6 +11,7 @@ from surefoot.guides.small.meaning import spaced
 from surefoot.guides.small.records import (
     BARE,
     Record,
+    is_refusal,
     own_key,
     parse,
     records_of,
@@ -138,6 +139,7 @@ def read(work: Work, calls: Sequence[ToolCall], *, strict: bool = False) -> tupl
         if strict and is_breakdown(done):
             raise Stuck(cause_of(done))
         records, many, cut = _pages(work, call, done) if done.outcome == "ok" else ([], False, False)
+        records = [] if is_refusal(records) else records
         given = [name for name in call.object if records and name not in records[0]]
         results.append([record | {name: call.object[name] for name in given} for record in records])
         part = replace(part, many=part.many or many, cut=part.cut or cut, given=tuple(given) or part.given)

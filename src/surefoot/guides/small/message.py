@@ -8,7 +8,7 @@ from surefoot.guides.small.records import name_fields
 from surefoot.guides.small.table import Part, Table
 from surefoot.guides.small.tagger import Clause, Span
 from surefoot.guides.small.work import Work
-from surefoot.text.values import quotes
+from surefoot.text.values import numbers_in, quotes
 
 _LIMITS = ("if", "unless", "except", "dont")
 _FOCUS = 500
@@ -25,6 +25,9 @@ def understand(work: Work) -> list[Clause]:
             else c
             for c in clauses
         ]
+        # A question with nothing in it to look up may be talk. The tools settle that.
+        if len(clauses) == 1 and clauses[0].mood == "ask" and not clauses[0].spans and work.meaning.encoder:
+            clauses = [replace(clauses[0], mood="chat", certainty=0)]
         again = [clause for clause in clauses if clause.mood == "again"]
         is_reply = work.get("asked", back=1) and not any(
             c.of("do") or c.mood in ("chat", "dont") or c.text.endswith("?") for c in clauses
@@ -57,6 +60,7 @@ def _repeated(before: list[Clause], again: list[Clause], is_reply: bool, message
     )
     text, spans = before[at].text, list(before[at].spans)
     new = [span for clause in again for span in clause.spans if span.tag not in ("ref", "thing")]
+    new = new or [Span("arg", message)] * (is_reply and bool(numbers_in(message)))
     for tag in dict.fromkeys(span.tag for span in new):
         ours, old = [span for span in new if span.tag == tag], [span for span in spans if span.tag == tag]
         if tag in ("name", "val", "arg", "is") and not old and not is_reply:
@@ -151,11 +155,9 @@ def tasks_of(clauses: list[Clause]) -> list[Query | Order]:
                 waiting.append(clause)
         elif clause.mood == "ask":
             query = query_of(clause, hints)
-            if (
-                isinstance(last, Query)
-                and not clause.of("name")
-                and (query.refers or not query.things)
-                and not (last.total and query.total)
+            goes_on = not clause.of("name") and (query.refers or not clause.of("thing", "via"))
+            if isinstance(last, Query) and (
+                (goes_on and not (last.total and query.total)) or not (ends or last.asks)
             ):
                 tasks[-1] = _merged(last, query)
             else:
@@ -170,6 +172,8 @@ def _merged(first: Query, second: Query) -> Query:
     return replace(
         first,
         text=f"{first.text} {second.text}",
+        names=list(dict.fromkeys(first.names + second.names)),
+        things=first.things or second.things,
         wants=first.wants + second.wants,
         vias=first.vias + second.vias,
         tests=first.tests + second.tests,

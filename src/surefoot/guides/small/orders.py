@@ -18,7 +18,7 @@ from surefoot.guides.small.tagger import WORD, Clause
 from surefoot.guides.small.targets import Declined, Targets
 from surefoot.guides.small.tracing import mention
 from surefoot.guides.small.work import Stuck, Work
-from surefoot.text.values import amount, numbers_in
+from surefoot.text.values import amount, numbers_in, quotes
 
 MAX_ACTIONS = 500
 _LIKELY = 0.4  # The nearness at which the encoder can agree.
@@ -44,7 +44,12 @@ async def carry_out(work: Work, order: Order, focus: Table | None) -> Finding | 
         *(
             word
             for word in WORD.findall(clause.text)
-            if not word.isalpha() and len(word) > 1 and not clause.of("name")
+            if len(word) > 1
+            and not clause.of("name")
+            and not (
+                word.isalpha()
+                and (clause.of("do", "ref", "all") or quotes(" ".join(clause.texts("arg")), word))
+            )
         ),
     ]
     if not (drafts := await _choose(work, order, text, said, mentions, doubts)):
@@ -52,6 +57,8 @@ async def carry_out(work: Work, order: Order, focus: Table | None) -> Finding | 
     tool = work.tools[drafts[0].name]
     if any(one.certainty < SURE for one in (clause, *order.limits)):
         doubts.append("I am not sure that I have read this order rightly.")
+    if not (query.names or query.computes or query.refers):  # A word that the model took for the record.
+        query.names = [value for value in drafts[0].object.values() if value in said and value.isalpha()][:1]
     targets = Targets(work, order, query, tool, focus, doubts)
     try:
         arguments = [await checked(work, order, text, tool, draft.object, doubts) for draft in drafts]

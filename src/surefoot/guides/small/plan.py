@@ -9,6 +9,7 @@ from surefoot.guides.small.work import Stuck, Work
 from surefoot.text.values import numbers_in
 
 CHECKLIST = ("create_checklist", "mark_complete")
+_UNCHANGED = "I only looked this up, and did not change anything."
 _ON_TOPIC = 0.35  # How well talk must suit a tool for that tool to be tried.
 
 
@@ -65,6 +66,7 @@ async def carry_through(work: Work) -> list[Finding]:
             found = []  # "...and tell me the new date": the action's own result is quoted.
         else:
             found = await _attempt(work, task, focus)
+        work.keep("unanswered", bool(work.get("unanswered") or not (found or work.acted or talk)))
         arithmetic.tick(work, at + 1, " ".join(one.text for one in found))
         findings += found
         focus = next((one.table for one in found if one.table), focus)
@@ -72,6 +74,11 @@ async def carry_through(work: Work) -> list[Finding]:
             work.keep("asked", True)
             findings += [Finding(f'Not done yet: "{later.text}"') for later in tasks[at + 1 :]]
             break
+    # What was read as a question, but asks for nothing, may have been an order in slang.
+    is_vague = any(isinstance(task, Query) and not (task.wants or task.computes) for task in tasks)
+    can_act = any(work.meaning.acts(tool) for tool in work.offered) and not work.acted
+    if findings and is_vague and can_act and "?" not in work.message:
+        findings.append(Finding(_UNCHANGED))
     if not tasks:
         arithmetic.tick(work, 1, "No tool is needed.")
     message.remember(work, focus if findings else None)
@@ -99,7 +106,7 @@ async def _order(work: Work, order: Order, focus: Table | None) -> list[Finding]
     if orders.suits_a_read(work, order) and (
         found := await questions.answer(work, query_of(order.clause), focus)
     ):
-        return [*found, Finding("I only looked this up, and did not change anything.")]
+        return [*found, Finding(_UNCHANGED)]
     return [Finding(f"I did not do anything, since {undone}")]
 
 

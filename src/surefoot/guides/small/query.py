@@ -56,6 +56,11 @@ class Query:
         return self.total is not None and self.total.tag != "count"
 
     @property
+    def asks(self) -> bool:
+        """Whether it asks for anything by itself, which "when it is noon in Oslo" does not."""
+        return bool(self.wants or self.things or self.vias or self.computes)
+
+    @property
     def computes(self) -> bool:
         """Whether it is about a list, which code must see whole."""
         return bool(
@@ -173,13 +178,14 @@ def query_of(clause: Clause, hints: Sequence[str] = ()) -> Query:
 
 
 def _joined(spans: Sequence[Span]) -> list[Span]:
-    """Wanted or superlative words side by side are one phrase, as are a state and its particle."""
+    """Wanted or superlative words side by side are one phrase, as is a particle with what it opens."""
     joined: list[Span] = []
     for span in spans:
         last = joined[-1] if joined else None
         is_next = last and last.at + len(WORD.findall(last.text)) == span.at
         tags = {span.tag, last.tag} if last and is_next else {""}
-        if last and (tags == {"want"} or tags <= set(PICKS) or (tags == {"is"} and len(last.text) < 3)):
+        is_particle = last and len(last.text) < 3 and last.text.isalpha() and tags in ({"is"}, {"name"})
+        if last and (tags == {"want"} or tags <= set(PICKS) or is_particle):
             span = replace(joined.pop(), text=f"{last.text} {span.text}")
         joined.append(span)
     return joined

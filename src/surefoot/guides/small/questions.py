@@ -9,7 +9,7 @@ from surefoot.guides.small.filters import keep
 from surefoot.guides.small.links import cause_of, is_breakdown
 from surefoot.guides.small.meaning import STRONG, WEAK
 from surefoot.guides.small.query import Query
-from surefoot.guides.small.records import BARE, TEXT
+from surefoot.guides.small.records import BARE, TEXT, is_refusal, parse, records_of
 from surefoot.guides.small.table import Table, cell, fields_of, heading, shown
 from surefoot.guides.small.tagger import Span
 from surefoot.guides.small.work import Stuck, Work
@@ -116,7 +116,7 @@ def _doubts(query: Query, path: Path) -> list[str]:
     doubts = [f"I may have misread this. I took you to mean: {'; '.join(readings)}."] * bool(readings)
     unused = [
         *(path.strays if len(query.things) > 1 or query.total else ()),
-        *(via for via in query.vias if fits[via] < WEAK),
+        *(via for via in query.vias if fits.get(via, 1) < WEAK),
     ]
     return doubts + [f'I could not match "{phrase}" to these records.' for phrase in unused[:1]]
 
@@ -133,7 +133,8 @@ def not_found(work: Work, names: Sequence[str]) -> list[Finding]:
     misses = [
         call
         for call in calls
-        if call.outcome != "ok" and (not names or quotes(str(call.arguments), names[0]))
+        if call.outcome != "ok" or is_refusal(records_of(parse(call.result or ""))[0])
+        if not names or quotes(str(call.arguments), names[0])
     ]
     sought = " or ".join(f'"{name}"' for name in names) or "anything"
     return (
@@ -159,7 +160,7 @@ def _looked_up(query: Query, path: Path, table: Table) -> Finding:
         for part, record in zip(table.parts, row, strict=True)
     ]
     is_whole = columns and len(wanted) == len(path.wants) and all(column[1] != BARE for column in columns)
-    text = table.line(row, columns) if is_whole else "\n".join(lines[-2:])
+    text = table.line(row, columns + path.rivals) if is_whole else "\n".join(lines[-2:])
     is_prose = any(column[1] in (TEXT, BARE) and column[0] == len(row) - 1 for column in table.columns)
     doubted = [
         phrase for fit, phrase in path.fits if fit < STRONG - 0.1 and phrase in (*query.wants, *query.vias)
@@ -172,7 +173,7 @@ def _looked_up(query: Query, path: Path, table: Table) -> Finding:
             table,
         )
     is_loose = len(row) > 1 and not is_prose and any(score < STRONG + 0.1 for _, score in path.wants)
-    if is_loose or any(table.kind(column) == "flag" for column in columns):
+    if is_loose or (wanted and path.rivals) or any(table.kind(column) == "flag" for column in columns):
         return Finding(text, table)  # Wording would hide which field was read, or turn a "no" into a "yes".
     return Finding(text, table, "\n".join(lines), [table.value(row, column) for column in columns])
 

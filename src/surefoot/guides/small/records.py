@@ -107,6 +107,12 @@ def _blocks(text: str) -> list[Record]:
     return blocks if sum(map(bool, lines)) >= max(0.75 * len(lines), 2) and len(blocks[0]) > 1 else []
 
 
+def is_refusal(records: list[Record]) -> bool:
+    """Whether a result is an API's way to say no: one short record, with an `error`."""
+    errors = [value for record in records for name, value in record.items() if words(name)[:1] == ("error",)]
+    return len(records) == 1 and len(records[0]) <= 3 and any(isinstance(one, str) and one for one in errors)
+
+
 def is_name(field: str) -> bool:
     return words(field)[-1:] in (("name",), ("title",), ("subject",), ("label",))
 

@@ -29,11 +29,15 @@ def reread(query: Query, table: Table) -> bool:
         is_field = any(quotes(title, phrase) for title in titles) and not numbers_in(phrase)
         if is_field and not any(quotes(value, phrase) for value in values):
             _as_field(query, phrase)
-    for name in query.names:  # A name that ran on into a field's: "does Maple seat".
+    for name in query.names:  # A name that ran on: "does Maple seat", "pay Nora Vale 50".
         own, _, last = name.rpartition(" ")
         is_field = any(words(title) == words(last) for title in titles)
-        if is_field and any(quotes(v, own) for v in values) and not any(quotes(v, name) for v in values):
-            _as_field(query, last)
+        is_amount = query.target and last.isdigit() and words(own) in map(words, values)
+        if (is_amount or (is_field and any(quotes(v, own) for v in values))) and not any(
+            quotes(v, name) for v in values
+        ):
+            if is_field:
+                _as_field(query, last)
             query.names = [own if one == name else one for one in query.names]
     return query != before
 

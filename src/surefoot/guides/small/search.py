@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
+from pathlib import PurePath
 
 from surefoot.core.messages import ToolCall, ToolSpec
 from surefoot.guides.small import drafting, links
@@ -17,9 +18,9 @@ from surefoot.guides.small.meaning import STRONG, WEAK
 from surefoot.guides.small.query import Query
 from surefoot.guides.small.records import is_key
 from surefoot.guides.small.rereading import reread
-from surefoot.guides.small.schemas import choices, examples, properties, required
+from surefoot.guides.small.schemas import arguments_schema, choices, closed, examples, properties, required
 from surefoot.guides.small.table import Table, shown
-from surefoot.guides.small.tracing import basis
+from surefoot.guides.small.tracing import basis, phrases
 from surefoot.guides.small.work import Work
 from surefoot.text.values import quotes, shape, skeleton, words
 
@@ -43,7 +44,7 @@ async def _locate(work: Work, query: Query, focus: Table | None, drafts: bool) -
     paths, starts = [], _guesses(work, query)
     is_bare = not (query.things or query.every or (query.picks and focus and len(focus.rows) < 2))
     if focus and focus.rows and not query.names and (query.refers or is_bare):
-        lists = [calls for calls in starts if not calls[0].object]
+        lists = [calls for calls in starts if set(map(str, calls[0].object.values())) <= {work.folder}]
         found = _explore(work, query, [judge(work, query, Path(focus, focus, {}, 1))], lists)
         if (path := next(one for one in found if one.start is focus)).weakest[0] >= WEAK or query.refers:
             return path
@@ -63,7 +64,7 @@ async def _locate(work: Work, query: Query, focus: Table | None, drafts: bool) -
 
 async def _drafted(work: Work, query: Query) -> list[ToolCall]:
     """The model's reads, without those that rest on something invented."""
-    meaning, text = work.meaning, work.message if query.hinted else query.text
+    meaning, text = work.meaning, work.message if query.hinted or query.refers else query.text
     guarded = [tool for tool in work.offered if tool.approval and not meaning.acts(tool) and not query.target]
     if not (tools := [tool for tool in work.offered if tool in (*work.reads, *guarded)]):
         return []
@@ -77,9 +78,11 @@ async def _drafted(work: Work, query: Query) -> list[ToolCall]:
         return []
     said, calls = " ".join([text, work.request.instructions, *work.request.said[-3:]]), []
     # Code does the filtering of a list, so it must see every row.
-    grammars = drafting.grammars(tools, bare=query.computes and not query.names and not guarded)
+    grammars = drafting.grammars(tools, text, bare=query.computes and not query.names and not guarded)
     for call in await drafting.draft(work, text, grammars, query.names):
         tool = work.tools[call.name]
+        if not (query.names or query.computes or query.target or tool.approval):
+            call = await _held_to_words(work, text, said, call)
         schemas, needed = properties(tool.parameters), required(tool.parameters)
         bases = {
             name: basis(meaning, said, name, value, schemas.get(name, {}))
@@ -103,6 +106,23 @@ async def _drafted(work: Work, query: Query) -> list[ToolCall]:
     return calls
 
 
+async def _held_to_words(work: Work, text: str, said: str, call: ToolCall) -> ToolCall:
+    """A read with one invented word is written again, with a choice of the message's own."""
+    schema = arguments_schema(tool := work.tools[call.name])
+    needed = required(schema)
+    if len(needed) != 1 or properties(schema)[needed[0]] != {"type": "string"} or is_key(name := needed[0]):
+        return call
+    if (
+        basis(work.meaning, said, name, call.object.get(name), properties(tool.parameters)[name])
+        != "invented"
+    ):
+        return call
+    if work.meaning.suits(text, tool) < WEAK:
+        return call
+    own = closed(**{name: {"enum": [word for word in phrases(text, 1) if len(word) > 3] or [""]}})
+    return ToolCall(call.name, await drafting.fill(work, drafting.prompt(work, text), call.name, own))
+
+
 def _is_named(query: Query, value: object) -> bool:
     return any(quotes(name, value) for name in query.names)
 
@@ -119,8 +139,10 @@ def _guesses(work: Work, query: Query) -> list[list[ToolCall]]:
             name: [one for one in choices(part) if words(str(one)) in said] for name, part in schemas.items()
         }
         options = {name: values[0] for name, values in named.items() if len(values) == 1}
-        needed = [name for name in required(tool.parameters) if name not in options]
         nearness = work.meaning.suits(query.text, tool) + 0.3 * bool(options)
+        places = [name for name in required(tool.parameters) if "path" in words(name) and work.folder]
+        options |= {name: work.folder for name in places if name != "path" or not query.names}
+        needed = [name for name in required(tool.parameters) if name not in options]
         nearness += max(
             (concerns(work, phrase, tool.name) for phrase in query.things + query.vias), default=0
         )
@@ -134,6 +156,7 @@ def _guesses(work: Work, query: Query) -> list[list[ToolCall]]:
             values = [
                 value
                 for name in query.names
+                or (query.things if needed and not query.computes and not query.target else ())
                 if (value := _as_argument(work, name, tool, parameter)) is not None
             ]
             if values:
@@ -158,6 +181,8 @@ def _as_argument(work: Work, name: str, tool: ToolSpec, parameter: str) -> str |
         or "date" in words(f"{parameter} {schema.get('format')}")
     ):
         return None
+    if "path" in words(parameter):
+        return str(PurePath(work.folder, name)) if parameter == "path" else None
     if examples(schema):
         return name if skeleton(name) in map(skeleton, examples(schema)) else None
     takes_id = is_key(parameter) or is_key(schema["description"]) or "id" in words(schema["description"])

@@ -94,6 +94,15 @@ def read(encoder: Encoder, text: str) -> list[Clause]:
     def between(first: int, end: int) -> str:
         return text[words[first].start() : words[end - 1].end()]
 
+    # A stop between two moods parts them too, and the last one is in no span. A code after a noun names one.
+    turns = moods.argmax(1)
+    for n in range(1, len(x)):
+        if words[n][0] in ",.;?!" and (n + 1 == len(x) or tags[n + 1] != tags[n] or opens_clause[n + 1]):
+            tags[n] = 0
+        elif not tags[n] and TAGS[tags[n - 1]] == "thing" and words[n][0][-1].isdigit():
+            tags[n] = TAGS.index("name")
+        opens_clause[n] |= words[n - 1][0] in ",.;?!" and turns[n] != turns[n - 1] and not opens_clause[n - 1]
+
     for first, end in pairwise([0, *(n for n in range(1, len(x)) if opens_clause[n]), len(x)]):
         odds = np.exp((scores := moods[first:end].mean(0)) - scores.max())
         cuts = [first, *(n for n in range(first + 1, end) if tags[n] != tags[n - 1] or opens_span[n]), end]

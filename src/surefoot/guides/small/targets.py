@@ -19,7 +19,7 @@ from surefoot.guides.small.table import Table, cell
 from surefoot.guides.small.tagger import Clause
 from surefoot.guides.small.tracing import basis
 from surefoot.guides.small.work import Stuck, Work
-from surefoot.text.values import numbers_in, quotes, shape
+from surefoot.text.values import numbers_in, quotes, shape, words
 
 _OPTIONS_SHOWN = 20
 _SURE_LINK = 0.75  # Less is a guess from the nearness of two names, which only a read may try.
@@ -41,6 +41,7 @@ class Targets:
         labels: Their names, by id.
         skipped: A line for each that a condition ruled out.
         used: The phrases that went into finding them.
+        inverts: The conditions, taken together, rule a record out.
     """
 
     work: Work
@@ -53,9 +54,12 @@ class Targets:
     labels: dict[str, str] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
     used: list[str] = field(default_factory=list)
+    inverts: bool = False
 
     async def resolve(self, drafts: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """The arguments of each call."""
+        if sum(clause.mood in ("if", "unless") for clause in self.order.limits) > 1:
+            self.doubts.append("I am not sure how these conditions go together.")
         for clause in self.order.limits:
             await (self._except(clause) if clause.mood in ("except", "dont") else self._condition(clause))
         keys = self._keys(drafts[0])
@@ -96,7 +100,12 @@ class Targets:
             or (names and (query.names or is_bulk))
             or (own.things and is_bulk and not own.refers)
         ):
-            tests = [replace(test, negated=test.negated != negated, condition=True) for test in own.tests]
+            # "Unless A and B" fails only where both hold, so the two cannot be turned round one by one.
+            self.inverts = negated and len(own.tests) > 1
+            tests = [
+                replace(t, negated=t.negated != (negated and not self.inverts), condition=True)
+                for t in own.tests
+            ]
             self.query = replace(
                 query, names=query.names or names, tests=query.tests + tests, things=query.things + own.things
             )
@@ -251,8 +260,8 @@ class Targets:
         is_literal = self._basis(parameter, drafted) == "quoted" and (
             named or not (query.names or self.focus)
         )
-        has_source = query.names or query.computes or (not is_literal and (self.focus or query.things))
         query = await self._with_remarks(query)
+        has_source = query.names or query.computes or (not is_literal and (self.focus or query.things))
         path = await search.locate(work, query, self.focus) if has_source or query.tests else None
         missing = path.missing(query) if path else query.names
         if path and path.named and all(name.islower() and not numbers_in(name) for name in missing):
@@ -270,7 +279,10 @@ class Targets:
             return [
                 typed(value, schema) for value in self._select(query, path, parameter).values(path.target)
             ]
-        if path and not path.table.rows and not missing:
+        is_direct = (
+            is_literal and not query.computes and any(stem(parameter) == set(words(t)) for t in query.things)
+        )
+        if path and not path.table.rows and not missing and not (is_direct and named):
             raise Declined(f"I found none to run {self.tool.name} on, so I did nothing.")
         literal = [typed(one, schema) for one in (drafted if isinstance(drafted, list) else [drafted])]
         if (
@@ -313,8 +325,10 @@ class Targets:
         is_sure = path and not path.unmet and all(one.sure for one in path.filters)
         if path and is_sure and search.realise(self.work, path, conditions=False).rows:
             return described
-        self.doubts += [f'I could not test "{test.value}".' for test in tests if not query.names]
-        return plain
+        if query.names or not self.order.notes:
+            return plain
+        self.doubts.append("I am not sure which records your remark is about.")
+        return replace(plain, loose=" ".join(note.text for note in self.order.notes))
 
     def _select(self, query: Query, path: Path, parameter: str) -> Table:
         assert path.target
@@ -322,8 +336,14 @@ class Targets:
         self._check_one(query, path, meant)
         conditions = [one for one in path.filters if one.condition]
         table, self.table = keep(meant, conditions), meant
-        done = set(map(str, table.values(path.target)))
         said = " and ".join(one.words for one in conditions)
+        if self.inverts:
+            ruled_out = table.values(path.target)
+            table, said = (
+                meant.having(r for r in meant.rows if cell(r, path.target) not in ruled_out),
+                f"not ({said})",
+            )
+        done = set(map(str, table.values(path.target)))
         verdict = f'"{said}" does not hold'
         if not all(one.sure for one in conditions):
             verdict = f'I could not confirm "{said}", and may have misread the condition'
@@ -355,10 +375,12 @@ class Targets:
             or fills(self.work, meant, path.target, self.tool, parameter) < _SURE_LINK
         ):
             self.doubts.append(f"I am not sure that these are the right records for {self.tool.name}.")
-        if path.target[1] == table.parts[path.target[0]].key != BARE:
-            self.labels |= {
-                str(cell(row, path.target)): table.label(row, path.target[0]) for row in table.rows
-            }
+        self.labels |= {
+            str(value): table.label(row, at)
+            for row in table.rows
+            for at, part in enumerate(table.parts)
+            if part.key and part.key != BARE and row[at].get(part.key) == (value := cell(row, path.target))
+        }
         return table
 
     def _check_one(self, query: Query, path: Path, meant: Table) -> None:

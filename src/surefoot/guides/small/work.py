@@ -7,6 +7,7 @@ from a tool or the model comes from the journal; the first call with no result y
 
 import hashlib
 import json
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from functools import cached_property
 from typing import Any
@@ -71,6 +72,12 @@ class Work:
             if not (tool.evidence == "computed" and tool.name in ("calculate", "assume"))
         ]
 
+    @cached_property
+    def folder(self) -> str:
+        """Where paths start, if the instructions name one such place."""
+        found = set(re.findall(r"(?<!\S)(?:/|[A-Z]:\\)\S*[^\s.,;]", self.request.instructions))
+        return str(found.pop()) if len(found) == 1 else ""
+
     def get(self, key: str, *, back: int = 0) -> Any:
         """What was kept for this message, or for the one `back` before it."""
         key = f"{len(self.request.said) - back} {key}"
@@ -92,7 +99,7 @@ class Work:
 
     def nearness(self, clause: Clause, tool: ToolSpec) -> float:
         """How near a clause's verb is to a tool's. "Unlock" is far from `lock`."""
-        verb, meaning = " ".join(clause.texts("do")), self.meaning
+        verb, meaning = " ".join(clause.texts("do") or clause.text.split()[:1]), self.meaning
         nouns = (
             {word for other in self.reads for word in words(other.name)} if tool not in self.reads else set()
         )
@@ -129,7 +136,8 @@ class Work:
 
     def say(self, text: str) -> None:
         self.streamed += text
-        self._emit(TextDelta(text=text))
+        if text:
+            self._emit(TextDelta(text=text))
 
     def reply(self, text: str = "", stop: StopReason = "end", pause: Pause | None = None) -> Reply:
         """The turn's reply, with the choices that earlier turns have not journalled."""
