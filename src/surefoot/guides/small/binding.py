@@ -97,6 +97,14 @@ def judge(work: Work, query: Query, path: Path) -> Path:
         odds = {
             c: odd - 0.02 * abs(c[0] - after) - 0.4 * (c[0] < after - 1) for c, odd in odds.items() if odd
         }
+        # A named record's own id is surer than that of the rows which point to it.
+        named = max((one.column[0] for one in path.named.values() if one), default=0)
+        pointer = table.parts[named].link
+        odds = {
+            c: odd - WEAK * (c == pointer and (named, table.parts[named].key) in odds)
+            for c, odd in odds.items()
+        }
+        odds = {c: odd - _HOP * bool(named and c[0] == named) for c, odd in odds.items()}
         path.target = max(odds, key=odds.__getitem__, default=None)
         path.fits.append((odds[path.target] if path.target else -1, query.target[1]))
     # A list's rows should be the things themselves, and not just lead to them.
@@ -115,6 +123,8 @@ def judge(work: Work, query: Query, path: Path) -> Path:
         path.fits.append((thing + 0.1 if query.things else STRONG, query.text))
     if (query.total or (query.every and not query.names)) and not table.is_list and not path.measure:
         path.fits.append((0.0, query.text))
+    elif query.every and len(query.names) == 1 and len(table.rows) == 1 and not query.target:
+        path.fits.append((0.0, query.text))  # "Everyone in 5B" is not the class itself.
     weights = {name: 0.5 if name.islower() and name.isalpha() else 1.0 for name in query.names}
     accounted = sum(weights[name] * (one.score if one else 1) for name, one in path.named.items())
     path.score = path.favour + 2 * accounted / (sum(weights.values()) or 1) + 0.5 * _gain(thing)

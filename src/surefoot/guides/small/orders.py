@@ -77,7 +77,7 @@ async def carry_out(work: Work, order: Order, focus: Table | None) -> Finding | 
             f"I did nothing: that is {len(calls)} calls of {tool.name}, and the limit is {MAX_ACTIONS}."
         )
     done = work.run(calls, acting=True, doubt=" ".join(dict.fromkeys(doubts)))
-    lines = [*(account(call, targets.labels) for call in done), *targets.skipped]
+    lines = [*(account(call, tool, targets.labels) for call in done), *targets.skipped]
     records = [call.arguments | next(iter(records_of(parse(call.result or ""))[0]), {}) for call in done]
     made = Table.of(Part(tool.name, spaced(tool.name), given=tuple(calls[0].object)), records)
     return Finding(
@@ -149,11 +149,12 @@ def _misfits(work: Work, order: Order, tool: ToolSpec) -> bool:
     return bool(amounts.intersection(required(tool.parameters))) and not numbers_in(work.message)
 
 
-def account(call: Call, labels: dict[str, str]) -> str:
+def account(call: Call, tool: ToolSpec, labels: dict[str, str]) -> str:
     """What came of an action. Only its outcome says whether it ran, and its result is quoted."""
     given = (
         f"{spaced(name)}: {labels.get(str(value)) or shown(value, 200)}"
         for name, value in call.arguments.items()
+        if value != properties(tool.parameters).get(name, {}).get("default")
     )
     action = f"{call.name} ({'; '.join(given)})".removesuffix(" ()")
     if call.outcome != "ok":

@@ -118,4 +118,4 @@ async def _unread(work: Work, text: str) -> list[Finding]:
     done = work.run(
         drafts, acting=True, doubt="Without the encoder, I cannot check that this is what you asked for."
     )
-    return [Finding("\n".join(orders.account(call, {}) for call in done))]
+    return [Finding("\n".join(orders.account(call, work.tools[call.name], {}) for call in done))]

@@ -164,7 +164,7 @@ def _looked_up(query: Query, path: Path, table: Table) -> Finding:
     is_prose = any(column[1] in (TEXT, BARE) and column[0] == len(row) - 1 for column in table.columns)
     doubted = [
         phrase for fit, phrase in path.fits if fit < STRONG - 0.1 and phrase in (*query.wants, *query.vias)
-    ] + (query.wants[-1:] if len(row) > 1 and not wanted else [])
+    ] + (query.wants[-1:] if len(row) > 1 and len(wanted) < len(path.wants) else [])
     # Asked to word a record without the field, a small model passes some other one off as the answer.
     if doubted and not is_prose:
         return Finding(

@@ -247,8 +247,10 @@ class Targets:
     async def _is_own(self, name: str, parameter: str, *, quickly: bool = False) -> bool:
         query = Query(f"{spaced(parameter)} {name}", [name], target=(self.tool, parameter))
         path = await search.locate(self.work, query, None, drafts=not quickly)
-        is_key = path and path.named and path.target == (0, path.table.parts[0].key)
-        return bool(path and is_key and path.weakest[0] > STRONG)
+        if not (path and path.named and path.target):
+            return False
+        at = max((one.column[0] for one in path.named.values() if one), default=0)
+        return path.target == (at, path.table.parts[at].key) and path.weakest[0] > STRONG
 
     async def _values(self, query: Query, parameter: str, drafted: Any) -> list[Any]:
         """What one parameter is to be, for each record that the order is about."""
