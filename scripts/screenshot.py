@@ -22,8 +22,7 @@ from surefoot.terminal.transcript import Transcript
 ROOT = Path(__file__).parents[1]
 QUESTIONS = {
     "What should I pack for Kyiv?": ["--notes", "examples/notes"],
-    "A train leaves Boston at 2:00 pm at 60 mph. Another leaves New York at 3:00 pm at 80 mph toward Boston. "
-    "When do they meet?": ["--plan"],
+    "What do the unpaid orders add up to?": ["--tools", "examples/shop.py"],
 }
 ANSI = ("282c34", "e06c75", "98c379", "e5c07b", "61afef", "c678dd", "56b6c2", "dcdfe4")
 
