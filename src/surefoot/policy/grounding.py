@@ -119,9 +119,11 @@ def unsupported_figures(text: str, sources: Iterable[str]) -> list[str]:
 
 def ground(answer: str, state: State, rules: Rules) -> tuple[list[str], list[str]]:
     """The answer's figures and names that are not checked facts, and those that rest on an assumption."""
+    if rules.grounding == "off":
+        return [], []
     has_results = any(call.outcome == "ok" for call in state.calls[state.first_call :])
     has_names = has_results and bool(unsupported_names(answer, ()))
-    if rules.grounding == "off" or not (has_names or next(_claims(answer), None)):
+    if not (has_names or next(_claims(answer), None)):
         return [], []
     assert state.start
     texts = [rules.instructions, state.today[:4], *state.said, *state.computed, rules.conclusion(state) or ""]

@@ -57,6 +57,11 @@ class Path:
         return [] if query.hinted and self.named else [name for name in query.names if name not in self.named]
 
     @property
+    def named_part(self) -> int:
+        """The last part in which a name was matched."""
+        return max((one.column[0] for one in self.named.values() if one), default=0)
+
+    @property
     def weakest(self) -> tuple[float, str]:
         return min(self.fits, default=(1.0, ""))
 
@@ -98,7 +103,7 @@ def judge(work: Work, query: Query, path: Path) -> Path:
             c: odd - 0.02 * abs(c[0] - after) - 0.4 * (c[0] < after - 1) for c, odd in odds.items() if odd
         }
         # A named record's own id is surer than that of the rows which point to it.
-        named = max((one.column[0] for one in path.named.values() if one), default=0)
+        named = path.named_part
         pointer = table.parts[named].link
         odds = {
             c: odd - WEAK * (c == pointer and (named, table.parts[named].key) in odds)
@@ -157,7 +162,8 @@ def concerns(work: Work, phrase: str, source: str) -> float:
     """How near a phrase is to what a tool returns, given the tool's name or a noun."""
     tool = work.tools.get(source)
     is_described = tool and any(len(word) > 3 and word in words(about(tool)) for word in words(phrase))
-    noun = " ".join(word for word in words(source) if word in nouns(work, source))
+    own = nouns(work, source)
+    noun = " ".join(word for word in words(source) if word in own)
     return max(work.meaning.near(phrase, source), work.meaning.near(phrase, noun), 0.7 * bool(is_described))
 
 

@@ -94,15 +94,16 @@ async def _choose(
     near = {tool.name: work.nearness(clause, tool) for tool in work.offered}
     near |= {tool.name: near[tool.name] + 0.3 * _is_pointed_to(work, clause, tool) for tool in tools}
     sentence = " ".join([*(one.text for one in order.limits if one.mood in ("if", "unless")), text])
+    misfits = {tool.name: _misfits(work, order, tool) for tool in tools}
     rank = {
-        tool.name: near[tool.name] + 0.5 * meaning.suits(sentence, tool) - 0.3 * _misfits(work, order, tool)
+        tool.name: near[tool.name] + 0.5 * meaning.suits(sentence, tool) - 0.3 * misfits[tool.name]
         for tool in tools
     }
     grammars = {tool.name: grammar(work, tool, said) for tool in tools}
     if not (drafts := await drafting.draft(work, text, grammars, mentions)):
         return []
     theirs, ours = drafts[0].name, max(rank, key=rank.__getitem__)
-    may_overrule = near[ours] >= STRONG or near[theirs] < WEAK or _misfits(work, order, work.tools[theirs])
+    may_overrule = near[ours] >= STRONG or near[theirs] < WEAK or misfits[theirs]
     name = ours if may_overrule and rank[ours] > rank[theirs] + _CLEAR else theirs
     reading = max((score for other, score in near.items() if other not in rank), default=0)
     suits = meaning.suits(clause.text, work.tools[name])
@@ -113,7 +114,7 @@ async def _choose(
     if name != theirs:
         work.note("refused", f"The model chose {theirs}, but the order is nearer to {name}.")
         drafts = await drafting.draft(work, text, {name: grammars[name]}, mentions)
-    suiting = max(tools, key=lambda tool: meaning.suits(work.message, tool) - _misfits(work, order, tool))
+    suiting = max(tools, key=lambda tool: meaning.suits(work.message, tool) - misfits[tool.name])
     is_disputed = name != suiting.name or rank[ours] > rank[name] + _CLEAR
     if near[name] < (STRONG if name != theirs or is_disputed else _LIKELY):
         doubts.append(f"I am not sure that {name} is what you mean.")

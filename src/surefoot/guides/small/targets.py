@@ -162,14 +162,13 @@ class Targets:
             and not choices(schemas[name])
         ]
         texts = [name for name in texts if not any(quotes(said, draft[name]) for said in values)]
-        if not keys and (query.computes or query.tests or len(query.names) > len(texts) or not query.names):
+        if not keys:
+            selects = query.computes or query.tests or len(query.names) > len(texts) or not query.names
             keys = [
                 name
                 for name in texts
-                if self._names_in(draft[name]) or self._basis(name, draft[name]) == "invented"
+                if (selects and self._names_in(draft[name])) or self._basis(name, draft[name]) == "invented"
             ][:1]
-        elif not keys:
-            keys = [name for name in texts if self._basis(name, draft[name]) == "invented"][:1]
         elif query.names:
             keys += texts
         noun = {name: " ".join(sorted(stem(name))) or self.tool.name for name in keys}
@@ -197,9 +196,10 @@ class Targets:
                 or value in (schemas.get(name, {}).get("default"), None, "")
             ):
                 continue
-            if self._basis(name, value) == "invented" and isinstance(value, int | float):
+            source = self._basis(name, value)
+            if source == "invented" and isinstance(value, int | float):
                 raise self._ask_for(name)
-            if self._basis(name, value) != "quoted":
+            if source != "quoted":
                 self.doubts.append(f"You did not give the {spaced(name)} in those words.")
         if self.query.tests and not keys:
             self.doubts.append(f'I could not test "{self.query.tests[0].value}".')
@@ -249,7 +249,7 @@ class Targets:
         path = await search.locate(self.work, query, None, drafts=not quickly)
         if not (path and path.named and path.target):
             return False
-        at = max((one.column[0] for one in path.named.values() if one), default=0)
+        at = path.named_part
         return path.target == (at, path.table.parts[at].key) and path.weakest[0] > STRONG
 
     async def _values(self, query: Query, parameter: str, drafted: Any) -> list[Any]:
