@@ -16,22 +16,7 @@ _SYSTEM = "Set out the problem as lines of name = expression. Estimate a number 
 _STEP = re.compile(r"^\s*([^\W\d]\w*) *= *([^=\n#]*[^=\s#])", re.MULTILINE)
 _TIMES = re.compile(r"\d{4}-\d\d-\d\d|\d\d?:\d\d")
 _WORD = re.compile(r"(?<![\w.])[^\W\d]\w*")
-_BUILT_IN = {
-    "am",
-    "pm",
-    "minutes",
-    "hours",
-    "days",
-    "weeks",
-    "pi",
-    "sqrt",
-    "round",
-    "ceil",
-    "floor",
-    "min",
-    "max",
-}
-_CONSTANTS = {0, 1, 2, 7, 12, 24, 60, 100, 365, 1000, 3600}
+_BUILT_IN = "am pm minutes hours days weeks pi sqrt round ceil floor min max"
 _SHOWN, _TRIES, _MOST_TOKENS = 4, 3, 160
 
 
@@ -44,16 +29,19 @@ def _examples() -> list[list[str]]:
 def _nearest(work: Work) -> list[list[str]]:
     if not (encoder := work.meaning.encoder):
         return _examples()
-    ours, *theirs = encoder.vectors([work.message, *(question for question, _ in _examples())])
-    return [
-        example
-        for _, example in sorted(zip((-float(ours @ one) for one in theirs), _examples(), strict=True))
-    ]
+    texts = [work.message, *(question for question, _ in _examples())]
+    # Two problems with one story can need different workings, so the closing question counts apart.
+    stories, asked = (
+        encoder.vectors(texts),
+        encoder.vectors([re.split(r"(?<=[.?!])\s+", text.strip())[-1] for text in texts]),
+    )
+    nearness = stories[1:] @ stories[0] + 0.5 * asked[1:] @ asked[0]
+    return [_examples()[at] for at in (-nearness).argsort(kind="stable")]
 
 
 def _fault(question: str, steps: Sequence[tuple[str, str]]) -> str:
     """Why a working cannot be right, as far as code can tell."""
-    known = set(_BUILT_IN)
+    known = set(_BUILT_IN.split())
     for name, expression in steps:
         if unknown := set(_WORD.findall(expression)) - known:
             return f"it uses {min(unknown)}, which it does not work out"

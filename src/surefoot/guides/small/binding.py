@@ -9,7 +9,7 @@ from surefoot.guides.small.identifiers import fills, kind_of, nouns
 from surefoot.guides.small.links import Hop
 from surefoot.guides.small.meaning import STRONG, WEAK, about
 from surefoot.guides.small.query import Query, Test
-from surefoot.guides.small.records import BARE, TEXT, is_key
+from surefoot.guides.small.records import BARE, TEXT, is_code, is_key
 from surefoot.guides.small.schemas import choices, properties
 from surefoot.guides.small.table import Column, Table, cell
 from surefoot.guides.small.work import Work
@@ -261,14 +261,26 @@ def _wanted(work: Work, query: Query, path: Path, want: str, after: int) -> tupl
         # The verb says which date "when" is about.
         near = (work.meaning.near(word, title) for word in query.untagged if len(word) > 3 and text)
         score += 0.5 * max(max(near, default=0) - _NOISE, 0) * (score >= WEAK)
+        said = words(str(cell(table.rows[0], column))[:2000])
+        is_said = any(len(word) > 3 and word in said for word in words(want))
         if column[1] in (BARE, TEXT):
-            said = words(str(cell(table.rows[0], column))[:2000])
-            is_said = any(len(word) > 3 and word in said for word in words(want))
             score = max(concerns(work, want, part.tool or part.noun), SAME * is_said, WEAK)
+        elif is_said and len(table.rows) == 1 and not table.identifies(column):
+            score = max(score, STRONG)  # A value may carry its own label: "gate 12".
         scores[column] = (
             score - 0.02 * abs(column[0] - after) - 0.4 * (column[0] < after or column[1] in part.given)
         )
     column = max(scores, key=scores.__getitem__)
+    has_code = any(is_code(name) for name in table.rows[0][column[0]])
+    if (
+        column[1] == TEXT
+        and has_code
+        and not column[0]
+        and not quotes(str(cell(table.rows[0], column)), want)
+    ):
+        return column, min(
+            scores[column], STRONG - 0.15
+        )  # Prose that gives an id may only lead to the answer.
     path.rivals += [
         other
         for other, score in scores.items()

@@ -297,7 +297,8 @@ def categories(
     found = []
     for column in table.columns:
         values = [value for value in table.values(column) if isinstance(value, str) and len(value) > 2]
-        if table.kind(column) == "text" and 1 < len(values) <= _FEW and column[0] >= table.grain:
+        is_own = column[0] >= table.grain and column[1] not in table.parts[column[0]].given
+        if table.kind(column) == "text" and 1 < len(values) <= _FEW and is_own:
             noun = table.parts[column[0]].noun
             kept = [
                 value for value in values if quotes(loose, value) and not quotes(f"{noun} {action}", value)

@@ -21,22 +21,9 @@ from surefoot.text.values import words
 
 STRONG, WEAK = 0.6, 0.3
 SURE = 0.9  # The odds of a mood, from which it is acted on.
+ON_TOPIC = 0.35  # How well a text must suit a tool, where trying that tool is not free.
 _TRANSLATION = 0.85
-_NUMBERS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 PAIRS = tagger.WEIGHTS.with_name("pairs.npz")
 
 
@@ -108,7 +95,7 @@ class Meaning:
 
     def number(self, text: str) -> int | None:
         """The small number that a word spells, in any language."""
-        return self._which(text, _NUMBERS)
+        return self._which(text, _NUMBERS.split())
 
     def asks_quantity(self, text: str) -> bool:
         openings = (" ".join(text.split()[:size]) for size in (1, 2))

@@ -28,6 +28,12 @@ def understand(work: Work) -> list[Clause]:
         # A question with nothing in it to look up may be talk. The tools settle that.
         if len(clauses) == 1 and clauses[0].mood == "ask" and not clauses[0].spans and work.meaning.encoder:
             clauses = [replace(clauses[0], mood="chat", certainty=0)]
+        # A statement that only names something, beside an order, is a remark.
+        if any(c.mood == "order" for c in clauses) and "?" not in work.message:
+            is_name = [c.mood == "ask" and c.spans == c.of("name", "arg") != [] for c in clauses]
+            clauses = [
+                replace(c, mood="note") if only else c for c, only in zip(clauses, is_name, strict=True)
+            ]
         again = [clause for clause in clauses if clause.mood == "again"]
         is_reply = work.get("asked", back=1) and not any(
             c.of("do") or c.mood in ("chat", "dont") or c.text.endswith("?") for c in clauses
@@ -47,6 +53,11 @@ def understand(work: Work) -> list[Clause]:
         marks = "".join(f", {span.tag}: {span.text}" for span in clause.spans)
         work.note("understood", f'Read "{clause.text[:200]}" as {clause.mood}{marks}')
     return clauses
+
+
+def mentions(work: Work) -> list[str]:
+    """The names and values that the message gives."""
+    return list(dict.fromkeys(text for clause in understand(work) for text in clause.texts("name", "arg")))
 
 
 def _clauses(stored: list[dict[str, Any]]) -> list[Clause]:

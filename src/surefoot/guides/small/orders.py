@@ -55,6 +55,16 @@ async def carry_out(work: Work, order: Order, focus: Table | None) -> Finding | 
     if not (drafts := await _choose(work, order, text, said, mentions, doubts)):
         return None
     tool = work.tools[drafts[0].name]
+    is_short = len(required(tool.parameters)) > len(clause.of("name", "arg")) + query.refers + query.computes
+    if (
+        is_short
+        and query.names
+        and text != work.message
+        and any(note.of("name", "arg") for note in order.notes)
+    ):
+        text = " ".join([text, *(note.text for note in order.notes)])  # A remark gives what the order lacks.
+        drafts = await drafting.draft(work, text, {tool.name: grammar(work, tool, said)}) or drafts
+        query.hinted = True
     if any(one.certainty < SURE for one in (clause, *order.limits)):
         doubts.append("I am not sure that I have read this order rightly.")
     if not (query.names or query.computes or query.refers):  # A word that the model took for the record.
@@ -80,9 +90,8 @@ async def carry_out(work: Work, order: Order, focus: Table | None) -> Finding | 
     lines = [*(account(call, tool, targets.labels) for call in done), *targets.skipped]
     records = [call.arguments | next(iter(records_of(parse(call.result or ""))[0]), {}) for call in done]
     made = Table.of(Part(tool.name, spaced(tool.name), given=tuple(calls[0].object)), records)
-    return Finding(
-        "\n".join(f"- {line}" for line in lines) if len(lines) > 1 else lines[0], targets.table or made
-    )
+    told = "\n".join(f"- {line}" for line in lines) if len(lines) > 1 else lines[0]
+    return Finding(told, targets.table or made, quotes_result=any(map(_result_of, done)))
 
 
 async def _choose(
@@ -160,8 +169,13 @@ def account(call: Call, tool: ToolSpec, labels: dict[str, str]) -> str:
     action = f"{call.name} ({'; '.join(given)})".removesuffix(" ()")
     if call.outcome != "ok":
         return f"{_OUTCOMES.get(call.outcome, 'Did not run')} {action}. {shown(links.cause_of(call))}"
-    result = " ".join(fields_of(record) for record in records_of(parse(call.result or ""))[0][:5])
+    result = _result_of(call)
     return f"Ran {action}." + (f" Result: {shown(result, 600)}" if result else "")
+
+
+def _result_of(call: Call) -> str:
+    records = records_of(parse(call.result or ""))[0][:5] if call.outcome == "ok" else []
+    return " ".join(map(fields_of, records))
 
 
 def suits_a_read(work: Work, order: Order) -> bool:

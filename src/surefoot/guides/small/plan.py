@@ -1,7 +1,9 @@
 """The plan for one message: each of its tasks in turn."""
 
+from dataclasses import replace
+
 from surefoot.guides.small import arithmetic, drafting, message, orders, questions
-from surefoot.guides.small.meaning import SURE
+from surefoot.guides.small.meaning import ON_TOPIC, STRONG, SURE
 from surefoot.guides.small.query import Order, Query, query_of
 from surefoot.guides.small.questions import Finding
 from surefoot.guides.small.table import Table
@@ -10,7 +12,6 @@ from surefoot.text.values import numbers_in
 
 CHECKLIST = ("create_checklist", "mark_complete")
 _UNCHANGED = "I only looked this up, and did not change anything."
-_ON_TOPIC = 0.35  # How well talk must suit a tool for that tool to be tried.
 
 
 def _is_sum(work: Work) -> bool:
@@ -49,7 +50,7 @@ async def carry_through(work: Work) -> list[Finding]:
     )
     talk = [clause for clause in clauses if clause.mood in ("chat", "math")]
     if not tasks and any(
-        (work.meaning.suits(c.text, tool) >= _ON_TOPIC and c.certainty < SURE)
+        (work.meaning.suits(c.text, tool) >= ON_TOPIC and c.certainty < SURE)
         or (c.mood == "math" and tool not in work.reads)
         for c in talk
         for tool in work.offered
@@ -57,12 +58,8 @@ async def carry_through(work: Work) -> list[Finding]:
         tasks = [query_of(talk[0])]
     arithmetic.open_checklist(work, [task.text for task in tasks] or [work.message])
     for at, task in enumerate(tasks):
-        if (
-            isinstance(task, Query)
-            and work.acted
-            and not (task.names or task.computes)
-            and " Result: " in findings[-1].text
-        ):
+        is_plain = isinstance(task, Query) and not (task.names or task.computes)
+        if is_plain and findings and findings[-1].quotes_result:
             found = []  # "...and tell me the new date": the action's own result is quoted.
         else:
             found = await _attempt(work, task, focus)
@@ -93,10 +90,25 @@ async def _attempt(work: Work, task: Order | Query | None, focus: Table | None) 
             return await _order(work, task, focus)
         if task is None:
             return [await arithmetic.solve(work)]
-        return await _unread(work, task.text) or await questions.answer(work, task, focus)
+        found = await _unread(work, task.text) or await questions.answer(work, task, focus)
+        return found or await _as_order(work, task, focus)
     except Stuck as stuck:
         work.note("failed", str(stuck))
         return [Finding(f"{stuck} Here is what I found:\n\n{stuck.found}" if stuck.found else str(stuck))]
+
+
+async def _as_order(work: Work, query: Query, focus: Table | None) -> list[Finding]:
+    """What no read answers, and has no question mark, may be an order. A person settles that."""
+    clauses = message.understand(work)
+    suits = any(
+        work.meaning.suits(query.text, tool) >= STRONG - 0.15
+        for tool in work.offered
+        if work.meaning.acts(tool)
+    )
+    if len(clauses) > 1 or "?" in work.message or not suits:
+        return []
+    done = await orders.carry_out(work, Order(replace(clauses[0], mood="order", certainty=0)), focus)
+    return [done] if done else []
 
 
 async def _order(work: Work, order: Order, focus: Table | None) -> list[Finding]:

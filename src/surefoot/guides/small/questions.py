@@ -27,6 +27,7 @@ class Finding:
         table: The records that a later "it" or "them" stands for.
         facts: What the model may word instead. Its answer must then hold each of `values`.
         asks: The text is a question back.
+        quotes_result: The text gives what an action returned.
     """
 
     text: str
@@ -34,6 +35,7 @@ class Finding:
     facts: str = ""
     values: list[str] = field(default_factory=list)
     asks: bool = False
+    quotes_result: bool = False
 
 
 async def answer(work: Work, query: Query, focus: Table | None) -> list[Finding]:
@@ -47,7 +49,14 @@ async def answer(work: Work, query: Query, focus: Table | None) -> list[Finding]
     if path and (total := _implied_total(work, query, path)):
         query = replace(query, total=total)
         path = await search.locate(work, query, focus)
+    if path and query.total and query.total.tag == "diff" and len(path.table.rows) == 1 and not query.wants:
+        query = replace(query, total=None, wants=[query.total.text])  # One record has no difference.
+        path = await search.locate(work, query, focus)
     missing = path.missing(query) if path else query.names
+    if path is None and not (
+        query.names or query.things or query.vias or any(map(is_breakdown, work.request.calls))
+    ):
+        return []  # It is about no record, so the model may know.
     if path is None or (missing and not path.named and _is_of_records(path.table)):
         return not_found(work, missing)
     doubts = [f'I could not match "{aside}" to these records, and left it out.' for aside in asides]

@@ -277,7 +277,8 @@ class Targets:
             or len(path.table.rows) == 1
         )
         if path and path.target and is_chosen and not missing:
-            self.used += [*query.names, query.top, *(test.value for test in query.tests)]
+            given = [str(one) for name in path.start.parts[0].given for one in path.start.values((0, name))]
+            self.used += [*query.names, query.top, *(test.value for test in query.tests), *given]
             return [
                 typed(value, schema) for value in self._select(query, path, parameter).values(path.target)
             ]

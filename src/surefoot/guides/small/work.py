@@ -15,12 +15,12 @@ from typing import Any
 from surefoot.core.events import TextDelta
 from surefoot.core.messages import Choice, Reply, Request, StopReason, ToolCall, ToolSpec, Usage
 from surefoot.core.run import Call
-from surefoot.guides.small.meaning import STRONG, Meaning
+from surefoot.guides.small.meaning import ON_TOPIC, STRONG, Meaning, about
 from surefoot.guides.small.tagger import Clause
 from surefoot.models.base import Emit
 from surefoot.models.engine import Engine, Turn, Written
 from surefoot.policy.calls import MAX_CALLS_A_STEP
-from surefoot.text.values import words
+from surefoot.text.values import quotes, words
 
 _MAX_TOKENS = 512
 
@@ -108,7 +108,11 @@ class Work:
         near, pair = max((meaning.near(*pair), pair) for pair in pairs)
         if near >= STRONG and meaning.agrees(*pair) < 0.3:
             return 0.0
-        return max(near, meaning.suits(clause.text, tool) - 0.15)
+        # With no verb, as in "I'd like a table", the thing asked for must do.
+        is_offered = not clause.of("do") and any(
+            quotes(about(tool), thing) for thing in clause.texts("thing")
+        )
+        return max(near, meaning.suits(clause.text, tool) - 0.15, ON_TOPIC * is_offered)
 
     @property
     def has_failed(self) -> bool:
