@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
-from surefoot.runtime.store import Store
+from surefoot.runtime.runs import Store
 from surefoot.terminal import ending, parts
 from surefoot.terminal.console import THEME, text
 from surefoot.terminal.transcript import Transcript

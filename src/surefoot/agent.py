@@ -10,19 +10,21 @@ from typing import TYPE_CHECKING, Any, Self, get_args
 
 from surefoot.core.errors import InputError
 from surefoot.core.events import Event
-from surefoot.core.messages import Usage
+from surefoot.core.messages import ToolSpec, Usage
 from surefoot.core.run import Run
+from surefoot.decide.actions import Role
+from surefoot.decide.rules import Grounding, Rules
 from surefoot.models.base import Backend, Emit
 from surefoot.models.model import Model
-from surefoot.policy.actions import Role
-from surefoot.policy.answers import parse_output
-from surefoot.policy.rules import Grounding, Rules
 from surefoot.runtime import decisions, telemetry, threads
 from surefoot.runtime.journal import Journal
 from surefoot.runtime.launch import Order, launch, stream
+from surefoot.runtime.runs import Runs, home_folder
 from surefoot.runtime.secrets import Secrets
 from surefoot.runtime.session import OnApproval, Session
-from surefoot.runtime.store import Store
+from surefoot.runtime.stores.files import FileStore
+from surefoot.runtime.user_code import UserCode
+from surefoot.tools.schema import schema_of
 from surefoot.tools.tool import Tool, as_tool
 
 if TYPE_CHECKING:
@@ -80,35 +82,41 @@ class Agent:
             "fallback": fallback,
         }
         self._models = {role: Model(m) if isinstance(m, str) else m for role, m in named.items() if m}
-        self._store, self._on_approval = Store(home), on_approval
+        self._home, self._on_approval = home_folder(home), on_approval
+        self._runs = Runs(FileStore(self._home))
+        if output and not hasattr(output, "model_json_schema"):
+            raise InputError(f"output must be a pydantic model, but got {output!r}.")
+        self._code = UserCode(_by_name(as_tool(tool) for tool in tools), check_answer, output)
         required = [require] if isinstance(require, str) else require
         self._rules = Rules(
             instructions=self._secrets().scrub(instructions or ""),
-            tools=_by_name(as_tool(tool) for tool in tools),
+            tools=_specs(self._code),
             require=tuple(name if isinstance(name, str) else as_tool(name).name for name in required),
             max_steps=max_steps,
             timeout=timeout,
             max_cost=max_cost,
             grounding=grounding,
-            check_answer=check_answer,
-            output=output,
+            output_name=output.__name__ if output else "",
+            output_schema=schema_of(output) if output else None,
             fallback=self._models["fallback"].name if fallback else None,
             has_tool_model=bool(tool_model),
+            consults_tools=any(tool.due or tool.conclude for tool in self._code.tools.values()),
+            checks_answers=bool(check_answer or output),
         )
         _check(self._rules, all_tools=mcp is None)
         self._mcp = _servers(mcp) if mcp is not None else None
-        self._with_mcp: Rules | None = None
+        self._with_mcp: tuple[Rules, UserCode] | None = None
         self._mcp_lock = threading.Lock()
 
     @property
     def home(self) -> Path:
         """The folder that holds this agent's runs."""
-        return self._store.home
+        return self._home
 
     @property
     def tools(self) -> list[Tool]:
         """Every tool, those of MCP servers too, which this starts."""
-        return list(self._full_rules().tools.values())
+        return list(self._with_all_tools()[1].tools.values())
 
     def run(self, question: str, run_id: str | None = None, *, deps: Any = None, meta: Meta = None) -> Run:
         """Answer a question.
@@ -160,23 +168,23 @@ class Agent:
 
     def get(self, run_id: str) -> Run:
         """A stored run, as it stands."""
-        return self._with_output(self._store.get(run_id))
+        return self._with_output(self._runs.get(run_id))
 
     def approve(self, run_id: str, call_id: str | None = None) -> None:
         """Say yes to a pending call, or to all of them. Nothing runs until `resume`."""
-        decisions.decide(self._store, run_id, call_id, approved=True)
+        decisions.decide(self._runs, run_id, call_id, approved=True)
 
     def deny(self, run_id: str, call_id: str | None = None, reason: str | None = None) -> None:
         """Say no to a pending call, or to all of them. The model is told the reason on `resume`."""
-        decisions.decide(self._store, run_id, call_id, approved=False, reason=reason)
+        decisions.decide(self._runs, run_id, call_id, approved=False, reason=reason)
 
     def resolve(self, run_id: str, call_id: str, *, happened: bool) -> None:
         """Settle a call whose outcome is `unknown`. If it did not happen, `resume` runs it again."""
-        decisions.resolve(self._store, run_id, call_id, happened=happened)
+        decisions.resolve(self._runs, run_id, call_id, happened=happened)
 
     def update_state(self, run_id: str, changes: Mapping[str, Any]) -> None:
         """Set keys of a stopped run's journalled state."""
-        decisions.update_state(self._store, run_id, changes)
+        decisions.update_state(self._runs, run_id, changes)
 
     def close(self) -> None:
         """Stop this agent's MCP servers. It also happens when the process exits."""
@@ -194,10 +202,10 @@ class Agent:
         self, order: Order, emit: Emit | None = None, caught_up: Callable[[], Awaitable[None]] | None = None
     ) -> Run:
         if order.question is None:
-            self._store.existing(order.run_id)
-        journal = Journal(self._store, order.run_id, self._secrets())
+            self._runs.require(order.run_id)
+        journal = Journal(self._runs, order.run_id, self._secrets())
         backends = self._connect()
-        rules: Rules = await threads.call(self._full_rules) if self._mcp else self._rules
+        rules, code = await threads.call(self._with_all_tools) if self._mcp else (self._rules, self._code)
         listeners = [each for each in (telemetry.observer(order.run_id, backends["main"].name), emit) if each]
 
         def tell(event: Event) -> None:
@@ -207,6 +215,7 @@ class Agent:
         session = Session(
             journal=journal,
             rules=rules,
+            code=code,
             backends=backends,
             deps=order.deps,
             on_approval=self._on_approval,
@@ -229,19 +238,18 @@ class Agent:
     def _secrets(self) -> Secrets:
         return Secrets(model.api_key for model in self._models.values())
 
-    def _full_rules(self) -> Rules:
+    def _with_all_tools(self) -> tuple[Rules, UserCode]:
         with self._mcp_lock:
             if self._mcp and not self._with_mcp:
-                rules = replace(
-                    self._rules, tools=_by_name([*self._rules.tools.values(), *self._mcp.tools()])
-                )
+                code = replace(self._code, tools=_by_name([*self._code.tools.values(), *self._mcp.tools()]))
+                rules = replace(self._rules, tools=_specs(code))
                 _check(rules, all_tools=True)
-                self._with_mcp = rules
-            return self._with_mcp or self._rules
+                self._with_mcp = rules, code
+            return self._with_mcp or (self._rules, self._code)
 
     def _with_output(self, run: Run) -> Run:
-        if self._rules.output and run.status == "answered" and run.answer:
-            return replace(run, output=parse_output(run.answer, self._rules))
+        if self._code.output and run.status == "answered" and run.answer:
+            return replace(run, output=self._code.parse_output(run.answer))
         return run
 
 
@@ -263,10 +271,11 @@ def _by_name(tools: Iterable[Tool]) -> dict[str, Tool]:
     return named
 
 
+def _specs(code: UserCode) -> dict[str, ToolSpec]:
+    return {name: tool._signature.spec for name, tool in code.tools.items()}
+
+
 def _check(rules: Rules, *, all_tools: bool) -> None:
-    if rules.output and not hasattr(rules.output, "model_json_schema"):
-        raise InputError(f"output must be a pydantic model, but got {rules.output!r}.")
-    rules.checksum  # noqa: B018  Reading every tool's signature now reports a bad one now.
     if rules.grounding not in get_args(Grounding):
         raise InputError(f'grounding must be "flag", "repair" or "off", but got {rules.grounding!r}.')
     timeout = 1 if rules.timeout is None else rules.timeout

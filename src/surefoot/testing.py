@@ -76,7 +76,7 @@ class _ScriptedBackend(Backend):
         return turn
 
     def cost(self, usage: Usage) -> float | None:
-        from surefoot.policy.pricing import cost_at
+        from surefoot.models.pricing import cost_at
 
         price = self._model.own_price
         return None if price is None else cost_at(price, usage)

@@ -1,10 +1,15 @@
 """What has been released must keep working, so public_surface.txt only ever gains lines."""
 
 import dataclasses
+import importlib
 import inspect
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import click
+import pytest
 
 import surefoot
 import surefoot.testing
@@ -56,3 +61,33 @@ def surface():
 def test_public_names_and_flags_are_those_that_were_released():
     pinned = Path(__file__).with_name("public_surface.txt").read_text().splitlines()
     assert sorted(set(surface())) == pinned
+
+
+def test_names_that_other_modules_offered_import_from_where_they_did():
+    offered = {
+        "apps.chase": "GOAL INSTRUCTIONS Desk Draft Job chase_tools drafts outcomes",
+        "cli.ask": "build command report",
+        "cli.chat": "build command report",
+        "models.embedded": "connect",
+        "terminal.console": "THEME Console note stderr stdout text",
+    }
+    for module, names in offered.items():
+        assert all(hasattr(importlib.import_module(f"surefoot.{module}"), name) for name in names.split())
+
+
+@pytest.mark.parametrize(
+    ("app", "flag", "other"), [("vet", "--repos", "chase"), ("chase", "--invoices", "vet")]
+)
+def test_deleting_an_apps_folder_and_one_line_deletes_the_app(app, flag, other, tmp_path):
+    package = shutil.copytree(Path(surefoot.__file__).parent, tmp_path / "surefoot", ignore=lambda *_: [app])
+    listing = package / "launcher" / "commands.py"
+    listing.write_text(listing.read_text().replace(f'    "{app}",\n', ""))
+    program = (
+        "from surefoot.cli import main\n"
+        f"for name in ['-h', 'ask', 'chat', 'eval', 'log', {other!r}]:\n"
+        "    main([name, '-h'], standalone_mode=False)"
+    )
+    shown = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, check=True)
+    assert f"  {other} ".encode() in shown.stdout
+    assert f"  {app} ".encode() not in shown.stdout
+    assert f"  {flag} ".encode() not in shown.stdout

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from surefoot.policy import routing
+from surefoot.decide import routing
 
 
 @dataclass

@@ -8,8 +8,8 @@ from surefoot import Agent
 from surefoot.apps.vet.agent import repo_tools
 from surefoot.apps.vet.claims import contradiction
 from surefoot.apps.vet.rubric import Level
+from surefoot.apps.vet.suites.vet_forge import Issue
 from surefoot.cli import main
-from surefoot.evals.suites.vet_forge import Issue
 from surefoot.testing import ScriptedModel, call
 
 THREE = [call("recent_commits"), call("open_issues"), call("latest_release")]

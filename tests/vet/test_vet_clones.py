@@ -4,7 +4,7 @@ import sys
 import pytest
 from vet_helpers import STEADY, day, facts, git, healthy, repository, vet
 
-from surefoot.evals.suites.vet_forge import Issue
+from surefoot.apps.vet.suites.vet_forge import Issue
 
 
 def test_figures_of_a_clone_match_git_log(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from vet_helpers import all_facts, day, facts, healthy, vet
 
 from surefoot.apps.vet.addresses import parse_address
-from surefoot.evals.suites.vet_forge import Issue
+from surefoot.apps.vet.suites.vet_forge import Issue
 
 SPENT = (
     403,

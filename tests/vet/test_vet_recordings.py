@@ -8,7 +8,7 @@ from vet_helpers import facts, healthy
 
 from surefoot import Agent
 from surefoot.apps.vet.agent import repo_tools
-from surefoot.evals.suites.vet_forge import Issue
+from surefoot.apps.vet.suites.vet_forge import Issue
 from surefoot.testing import ScriptedModel, call
 
 LIB = "/repos/acme/lib"

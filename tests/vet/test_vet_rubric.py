@@ -5,8 +5,8 @@ from vet_helpers import STEADY, facts, healthy, repository
 
 from surefoot.apps.vet import notices
 from surefoot.apps.vet.history import is_bot
+from surefoot.apps.vet.suites.vet_forge import Issue
 from surefoot.apps.vet.versions import is_mature, version_of
-from surefoot.evals.suites.vet_forge import Issue
 
 OLD = [900, 1200]
 MONTHLY = [30 * month for month in range(3, 12)]

@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime, timedelta
 
 from click.testing import CliRunner
 
+from surefoot.apps.vet.suites.vet_forge import InventedGitHub, Project
 from surefoot.cli import main
-from surefoot.evals.suites.vet_forge import InventedGitHub, Project
 
 TODAY = datetime.now(UTC).date()
 STEADY = list(range(2, 500, 20))

@@ -1,1 +1,1 @@
-"""The agents that ship, built on the public API alone."""
+"""The agents that ship. Each is whole in its folder: tools, domain code, command, views and eval suite."""

@@ -1,11 +1,5 @@
-"""The `surefoot` command.
+"""The `surefoot` command. Each of its shared commands is a module here, and has a line in `COMMANDS`."""
 
-Each command is the module `surefoot.cli.<name>`, with a click command called `command`, and has a line in
-`COMMANDS`. A module is imported only when its command is used. One that runs an agent also has the hooks
-that `surefoot.cli.session` describes.
-"""
-
-import importlib
 import io
 import os
 import signal
@@ -17,14 +11,14 @@ import click
 from click.shell_completion import CompletionItem
 
 from surefoot.core.errors import InputError, JournalError, ModelError
+from surefoot.launcher.commands import BAD_INPUT, FAILED, INTERRUPTED, apps, examples, module_of
 from surefoot.terminal.text import safe
 
 COMMANDS = {
     "Agents": {
         "ask": "Answer a question, with notes and tools.",
         "chat": "Hold a conversation.",
-        "vet": "Judge how well a repository is maintained.",
-        "chase": "Draft reminders for overdue invoices.",
+        **{name: app.summary for name, app in apps().items()},
         "eval": "Score and compare models on a suite.",
     },
     "Runs": {
@@ -38,13 +32,6 @@ COMMANDS = {
 }
 _SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}
 
-FAILED, BAD_INPUT, LIMIT, WAITING, BELOW_THRESHOLD, INTERRUPTED = 1, 2, 3, 4, 5, 130
-
-
-def examples(*lines: str) -> str:
-    """The `epilog` of a command, which click leaves unwrapped."""
-    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
-
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -53,7 +40,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _SUMMARIES:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = module_of(cmd_name).command
         return command
 
     def resolve_command(
@@ -96,8 +83,7 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(
         'surefoot ask "What should I pack?" --notes ~/notes',
-        "surefoot vet pallets/flask",
-        "surefoot chase invoices.csv",
+        *(app.example for app in apps().values()),
         "surefoot log last",
     ),
 )

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from surefoot.cli import examples
-from surefoot.cli.options import Settings, settings_options
-from surefoot.cli.session import run_command
-from surefoot.cli.toolsets import build, report, toolset_options
+from surefoot.apps.ask.toolsets import build, report, toolset_options
+from surefoot.launcher.commands import examples
+from surefoot.launcher.options import Settings, settings_options
+from surefoot.launcher.session import run_command
 
 __all__ = ["build", "command", "report"]
 

@@ -5,14 +5,15 @@ from typing import Any
 
 import click
 
-from surefoot.cli import examples, stored
-from surefoot.cli.environment import load_keys
-from surefoot.cli.options import Settings, resume_options
-from surefoot.cli.session import Session
-from surefoot.cli.toolsets import build, report, toolset_options
+from surefoot.apps.ask.toolsets import build, report, toolset_options
 from surefoot.core.errors import InputError
 from surefoot.core.run import Run
-from surefoot.runtime.store import Store
+from surefoot.launcher import stored_runs
+from surefoot.launcher.commands import examples
+from surefoot.launcher.environment import load_keys
+from surefoot.launcher.options import Settings, resume_options
+from surefoot.launcher.session import Session
+from surefoot.runtime.runs import Runs
 
 __all__ = ["build", "command", "report"]
 
@@ -41,9 +42,9 @@ def command(go_on: bool, toolsets: dict[str, Any], settings: Settings) -> None:
 
 
 def _last_chat() -> Run:
-    store = Store()
-    for _, run_id in store.recent():
+    stored = Runs()
+    for _, run_id in stored.recent():
         with suppress(InputError):
-            if stored.command_of(run := store.get(run_id)) == "chat":
+            if stored_runs.command_of(run := stored.get(run_id)) == "chat":
                 return run
     raise InputError("There is no conversation to continue. Start one with: surefoot chat")

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from surefoot.cli import stored
-from surefoot.cli.session import Session
 from surefoot.core.errors import InputError
 from surefoot.core.run import Run
+from surefoot.launcher import stored_runs
+from surefoot.launcher.session import Session
 from surefoot.terminal import chat, ending, prompts
 from surefoot.terminal.console import note, stderr
 from surefoot.terminal.text import one_line
@@ -36,7 +36,7 @@ class Conversation:
             if message:
                 self._attempt(message)
             if not attended and self.run and self.run.status in ("waiting", "interrupted") and message:
-                stored.show_next(self.run)
+                stored_runs.show_next(self.run)
                 break
         if attended and self.run:
             note("To pick this up again: surefoot chat --continue")

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from surefoot.cli import BELOW_THRESHOLD, FAILED, INTERRUPTED, examples
-from surefoot.cli.options import Settings, print_json, shared_settings_options
+from surefoot.evals.shipped import shipped_suites
+from surefoot.launcher.commands import BELOW_THRESHOLD, FAILED, INTERRUPTED, examples
+from surefoot.launcher.options import Settings, print_json, shared_settings_options
 
 if TYPE_CHECKING:
     from surefoot.evals.results import Results
@@ -55,7 +56,8 @@ def _result_file(ctx: click.Context, param: click.Parameter, path: str | None) -
 
 @click.command(
     "eval",
-    epilog=examples(
+    epilog=f"Suites that ship: {', '.join(shipped_suites())}.\n\n"
+    + examples(
         "surefoot eval general --tag chain",
         "surefoot eval my-suite.yaml --model local --model ollama:qwen3:8b",
         "surefoot eval my-suite.yaml --tool-model none --tool-model local",
@@ -98,14 +100,13 @@ def command(
 ) -> None:
     """Score an agent on a suite of cases, with each combination of the models that are named.
 
-    SUITE is a YAML or TOML file, or one that ships: general, general-tuning, general-held-out, vet, chase or
-    planning.
+    SUITE is a YAML or TOML file, or the name of one that ships.
     """
     from surefoot.evals.results import FORMAT, Column, Results, read_results
     from surefoot.evals.runner import Evaluation
     from surefoot.evals.suite import load_suite
     from surefoot.evals.trial import check_names
-    from surefoot.runtime.store import default_home
+    from surefoot.runtime.runs import home_folder
 
     suite = load_suite(name)
     check_names(suite)
@@ -113,7 +114,7 @@ def command(
     configurations = _configurations(settings, models, tool_models, fallbacks, option)
     earlier = read_results(Path(compare)) if compare else None
     saved = {each: earlier.counterpart(each.name) if earlier else None for each in configurations}
-    home = default_home()
+    home = home_folder()
     evaluation = Evaluation(suite, configurations, home)
     if fresh:
         evaluation.forget()

@@ -5,15 +5,16 @@ from typing import Any
 
 import click
 
-from surefoot.cli import examples, stored
-from surefoot.cli.options import env_file_option, json_option, print_json
 from surefoot.core.events import ModelReplied, Record
 from surefoot.core.run import Run
-from surefoot.runtime.store import Store
+from surefoot.launcher import stored_runs
+from surefoot.launcher.commands import examples
+from surefoot.launcher.options import env_file_option, json_option, print_json
+from surefoot.runtime.runs import Runs
 
 
 @click.command("log", epilog=examples("surefoot log last", "surefoot log 3f9a --turns"))
-@stored.run_argument
+@stored_runs.run_argument
 @click.option("--turns", is_flag=True, help="Print one JSON line for each turn of a model.")
 @env_file_option()
 @json_option
@@ -22,14 +23,14 @@ def command(run_id: str, turns: bool, as_json: bool) -> None:
 
     RUN is an id, the start of one, or "last".
     """
-    store = Store()
+    stored = Runs()
     if turns:
-        for turn in _turns(store.read(run_id).records):
+        for turn in _turns(stored.read(run_id)[0]):
             print_json(turn, indent=None)
     elif as_json:
-        print_json(store.get(run_id).to_dict())
+        print_json(stored.get(run_id).to_dict())
     else:
-        _draw(store.get(run_id), store.read(run_id).records)
+        _draw(stored.get(run_id), stored.read(run_id)[0])
 
 
 def _turns(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
@@ -56,7 +57,7 @@ def _draw(run: Run, records: list[Record]) -> None:
 
     console = stdout()
     replay(console, run, records)
-    stored.report(run)
+    stored_runs.report(run)
     ending.show_status(console, run)
-    stored.show_next(run, console)
+    stored_runs.show_next(run, console)
     ending.show_totals(console, run)

@@ -4,15 +4,16 @@ from contextlib import suppress
 
 import click
 
-from surefoot.cli import WAITING, examples, stored
-from surefoot.runtime.store import Store
+from surefoot.launcher import stored_runs
+from surefoot.launcher.commands import WAITING, examples
+from surefoot.runtime.runs import Runs
 
 
 @click.command(
     "resolve",
     epilog=examples("surefoot resolve last CALL --happened", "surefoot resolve last CALL --retry"),
 )
-@stored.call_arguments(required=True)
+@stored_runs.call_arguments(required=True)
 @click.option("--happened", is_flag=True, help="It took effect, and is not to be repeated.")
 @click.option("--retry", is_flag=True, help="It did not take effect. Run it again on resuming.")
 def command(run_id: str, call_id: str, happened: bool, retry: bool) -> None:
@@ -24,8 +25,8 @@ def command(run_id: str, call_id: str, happened: bool, retry: bool) -> None:
     from surefoot.runtime import decisions
     from surefoot.terminal import approval, prompts
 
-    store = Store()
-    call = next((call for call in store.get(run_id).pending if call.id == call_id), None)
+    stored = Runs()
+    call = next((call for call in stored.get(run_id).pending if call.id == call_id), None)
     verdict: bool | None = happened
     if happened and retry:
         raise click.UsageError("--happened and --retry contradict each other. Pass one of them.")
@@ -37,7 +38,7 @@ def command(run_id: str, call_id: str, happened: bool, retry: bool) -> None:
             verdict = approval.ask_outcome(call)
     if verdict is None:
         click.get_current_context().exit(WAITING)
-    decisions.resolve(store, run_id, call_id, happened=verdict)
+    decisions.resolve(stored, run_id, call_id, happened=verdict)
     assert call
     approval.show_decision("Happened" if verdict else "To run again", call)
-    stored.show_next(store.get(run_id))
+    stored_runs.show_next(stored.get(run_id))

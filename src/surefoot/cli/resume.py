@@ -2,10 +2,11 @@
 
 import click
 
-from surefoot.cli import examples, stored
-from surefoot.cli.options import Settings, resume_options
-from surefoot.cli.session import Session
-from surefoot.runtime.store import Store
+from surefoot.launcher import stored_runs
+from surefoot.launcher.commands import examples
+from surefoot.launcher.options import Settings, resume_options
+from surefoot.launcher.session import Session
+from surefoot.runtime.runs import Runs
 
 
 @click.command(
@@ -16,7 +17,7 @@ from surefoot.runtime.store import Store
         "surefoot resume last --max-cost 0.50",
     ),
 )
-@stored.run_argument
+@stored_runs.run_argument
 @click.argument("message", nargs=-1)
 @resume_options
 def command(run_id: str, message: tuple[str, ...], settings: Settings) -> None:
@@ -24,6 +25,6 @@ def command(run_id: str, message: tuple[str, ...], settings: Settings) -> None:
 
     The run remembers its flags and its folder. A flag given here replaces the remembered one.
     """
-    run = Store().get(run_id)
+    run = Runs().get(run_id)
     with Session.of(run, settings) as session:
         session.exit(session.resume(run, " ".join(message) if message else None))

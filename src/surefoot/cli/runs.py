@@ -5,11 +5,11 @@ import time
 
 import click
 
-from surefoot.cli import examples
-from surefoot.cli.options import env_file_option, json_option, print_json
-from surefoot.cli.stored import complete_run
 from surefoot.core.errors import InputError
-from surefoot.runtime.store import Store
+from surefoot.launcher.commands import examples
+from surefoot.launcher.options import env_file_option, json_option, print_json
+from surefoot.launcher.stored_runs import complete_run
+from surefoot.runtime.runs import Runs
 from surefoot.terminal.listing import list_runs
 from surefoot.terminal.text import count
 
@@ -43,18 +43,18 @@ def _seconds(ctx: click.Context, param: click.Parameter, age: str | None) -> int
 @json_option
 def command(limit: int, everything: bool, delete: tuple[str, ...], age: int | None, as_json: bool) -> None:
     """List stored runs, newest first, or delete them."""
-    store = Store()
+    stored = Runs()
     if delete or age is not None:
-        named = [store.find(name) for name in delete]
-        deleted = list(dict.fromkeys(named + ([] if age is None else _old(store, age))))
+        named = [stored.find(name) for name in delete]
+        deleted = list(dict.fromkeys(named + ([] if age is None else _old(stored, age))))
         for run_id in deleted:
-            store.delete(run_id)
+            stored.delete(run_id)
         if as_json:
             print_json({"deleted": deleted})
         else:
             click.echo(f"Deleted {f'run {deleted[0]}' if len(deleted) == 1 else count(len(deleted), 'run')}.")
         return
-    found = store.summaries(None if everything else limit + 1)
+    found = stored.summaries(None if everything else limit + 1)
     runs = found if everything else found[:limit]
     if as_json:
         print_json([{name: getattr(run, name) for name in _FIELDS} for run in runs])
@@ -66,17 +66,17 @@ def command(limit: int, everything: bool, delete: tuple[str, ...], age: int | No
         click.echo("There are older runs. --all lists them.", err=True)
 
 
-def _old(store: Store, age: int) -> list[str]:
-    old = [run_id for updated, run_id in store.recent() if updated < time.time() - age]
-    finished = [run_id for run_id in old if not _is_live(store, run_id)]
+def _old(stored: Runs, age: int) -> list[str]:
+    old = [run_id for updated, run_id in stored.recent() if updated < time.time() - age]
+    finished = [run_id for run_id in old if not _is_live(stored, run_id)]
     if kept := len(old) - len(finished):
         click.echo(f"Kept {count(kept, 'run')} still running or waiting for you.", err=True)
     return finished
 
 
-def _is_live(store: Store, run_id: str) -> bool:
+def _is_live(stored: Runs, run_id: str) -> bool:
     try:
-        run = store.get(run_id)
+        run = stored.get(run_id)
     except InputError:
         return False
     return run.status in ("running", "waiting") or bool(run.pending)

@@ -2,11 +2,22 @@
 
 import time
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from surefoot.core.messages import Choice, Effect, NudgeKind, Opaque, Outcome, StopReason, ToolCall, Usage
+from surefoot.core.messages import (
+    Choice,
+    Due,
+    Effect,
+    NudgeKind,
+    Opaque,
+    Outcome,
+    StopReason,
+    ToolCall,
+    Usage,
+)
 
 FORMAT = 1
+T = TypeVar("T")
 _GUIDED = ("choices", "memo")
 Status = Literal["answered", "limit", "waiting", "failed", "running", "interrupted"]
 
@@ -230,17 +241,46 @@ class RunStopped(Record):
     seconds: float = 0.0
 
 
+@dataclass(kw_only=True)
+class ToolsConsulted(Record):
+    """What the tools' `due` and `conclude` said. It is not streamed."""
+
+    type: str = "tools_consulted"
+    due: dict[str, Due] = field(default_factory=dict)
+    conclusion: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"due": {name: plain(due) for name, due in self.due.items()}}
+
+
+@dataclass(kw_only=True)
+class AnswerChecked(Record):
+    """Why the last reply does not fit `output`, or what `check_answer` has against it. It is not streamed."""
+
+    type: str = "answer_checked"
+    misfit: str = ""
+    objection: str = ""
+
+
 _RECORDS = {vars(kind)["type"]: kind for kind in Record.__subclasses__()}
 
 
 def parse_record(data: dict[str, Any]) -> Record:
     """The inverse of `to_dict`. Raises `KeyError` or `TypeError` for what is not a record."""
-    if "usage" in data:
-        data["usage"] = Usage(**data["usage"])
-    if "calls" in data:
-        data["calls"] = tuple(ToolCall(**call) for call in data["calls"])
-    if "choices" in data:
-        data["choices"] = tuple(Choice(**choice) for choice in data["choices"])
-    if data.get("opaque"):
-        data["opaque"] = Opaque(**data["opaque"])
-    return _RECORDS[data["type"]](**data)
+    record = _build(_RECORDS[data["type"]], data)
+    if isinstance(record, ModelReplied | RunStopped):
+        record.usage = _build(Usage, data.get("usage", {}))
+    if isinstance(record, ModelReplied):
+        record.calls = tuple(_build(ToolCall, call) for call in data["calls"])
+        record.choices = tuple(_build(Choice, choice) for choice in data.get("choices", ()))
+        record.opaque = _build(Opaque, data["opaque"]) if record.opaque else None
+    if isinstance(record, ToolsConsulted):
+        record.due = {name: _build(Due, due) for name, due in data["due"].items()}
+    # A later version's fields come back from `to_dict`.
+    vars(record).update((name, data[name]) for name in data if not hasattr(record, name))
+    return record
+
+
+def _build(kind: type[T], data: dict[str, Any]) -> T:
+    known = vars(kind)["__dataclass_fields__"]
+    return kind(**{name: value for name, value in data.items() if name in known})

@@ -85,6 +85,6 @@ class Run:
         }
 
     def _repr_html_(self) -> str:
-        from surefoot.core.notebook import render_html
+        from surefoot.core.run_html import render_html
 
-        return render_html(self)
+        return render_html(self.to_dict())

@@ -66,6 +66,8 @@ class State:
         self.data: dict[str, Any] = {}
         self.memo: dict[str, Any] = {}
         self.computed: list[str] = []  # What a guide has worked out from results.
+        self.consulted: events.ToolsConsulted | None = None  # These two hold until something happens.
+        self.checked: events.AnswerChecked | None = None
         self.escalated = False
         self.budget = Budget()
         self.steps = 0
@@ -77,7 +79,13 @@ class State:
             self.apply(record)
 
     def apply(self, record: events.Record) -> None:
+        if not isinstance(record, events.Trimmed | events.AnswerChecked):
+            self.consulted = self.checked = None
         match record:
+            case events.ToolsConsulted():
+                self.consulted = record
+            case events.AnswerChecked():
+                self.checked = record
             case events.ModelReplied():
                 self._replied(record)
             case events.CallStarted():
@@ -193,6 +201,11 @@ class State:
     @property
     def open_slots(self) -> list[Slot]:
         return [slot for slot in self.slots.values() if slot.open]
+
+    @property
+    def conclusion(self) -> str | None:
+        """The answer that a tool has written in code, if any."""
+        return self.consulted.conclusion if self.consulted else None
 
     def chosen(self, kind: str) -> list[str]:
         """The guide's choices of one kind, on the last turn."""

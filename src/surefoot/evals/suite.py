@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from surefoot import InputError
 from surefoot.evals.case import Case
 from surefoot.evals.formats import SUFFIXES, read_mapping
+from surefoot.evals.shipped import shipped_suites
 
-SHIPPED = Path(__file__).with_name("suites")
 _SUITE_KEYS = ("description", "include", "cases")
 
 
@@ -48,13 +48,9 @@ def suggest(name: str, known: Iterable[str]) -> str:
     )
 
 
-def shipped_suites() -> list[str]:
-    return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
-
-
 def load_suite(name: str) -> Suite:
     """Read a suite, given its path or the name of one that ships."""
-    path = SHIPPED / f"{name}.yaml" if name in shipped_suites() else Path(name).expanduser()
+    path = shipped_suites().get(name) or Path(name).expanduser()
     if not path.is_file() or path.suffix.lower() not in SUFFIXES:
         cause = "is not a suite file" if path.exists() else "does not exist"
         raise InputError(

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from surefoot import Agent, Event, InputError, Run, Tool
-from surefoot.apps.ask.toolfiles import load_module, load_tools
 from surefoot.evals.case import Case, Reference
 from surefoot.evals.scoring import Score, score
 from surefoot.evals.suite import Suite, suggest
+from surefoot.tools.python_files import load_module, load_tools
 
 DENIAL = "The user said no."
 

@@ -9,6 +9,7 @@ from typing import Any
 from surefoot.core.messages import Assistant, Message, Reply, Request, Result, StopReason, Usage
 from surefoot.models.base import Backend, Emit
 from surefoot.models.model import Model
+from surefoot.models.pricing import Listing
 from surefoot.models.wire.backend import HttpBackend
 from surefoot.models.wire.chat_calls import ChatCalls
 from surefoot.models.wire.endpoint import Endpoint, parse_address
@@ -17,7 +18,6 @@ from surefoot.models.wire.history import History, answer_schema, result_text
 from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.reader import Reader, count, inclusive_usage
 from surefoot.models.wire.stream import DONE, garbage
-from surefoot.policy.pricing import Listing
 
 OLLAMA_DEFAULT_WINDOW = 4_096
 _STOPS: dict[str, StopReason] = {

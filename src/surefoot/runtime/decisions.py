@@ -10,15 +10,15 @@ from surefoot.core.errors import InputError, JournalError
 from surefoot.core.events import Decided, Resolved, StateChanged
 from surefoot.core.state import State
 from surefoot.runtime.journal import Journal
+from surefoot.runtime.runs import Runs
 from surefoot.runtime.secrets import Secrets
-from surefoot.runtime.store import Store
 
 
 def decide(
-    store: Store, run_id: str, call_id: str | None, *, approved: bool, reason: str | None = None
+    runs: Runs, run_id: str, call_id: str | None, *, approved: bool, reason: str | None = None
 ) -> None:
     """Approve or deny one call, or every call that waits. Until a call starts, a yes can be taken back."""
-    with _editing(store, run_id) as journal:
+    with _editing(runs, run_id) as journal:
         slots = journal.state.slots
         if call_id is None:
             chosen = [slot for slot in slots.values() if slot.undecided]
@@ -31,23 +31,23 @@ def decide(
             journal.append(Decided(call_id=slot.call.id, approved=approved, reason=reason))
 
 
-def resolve(store: Store, run_id: str, call_id: str, *, happened: bool) -> None:
-    with _editing(store, run_id) as journal:
+def resolve(runs: Runs, run_id: str, call_id: str, *, happened: bool) -> None:
+    with _editing(runs, run_id) as journal:
         slot = journal.state.slots.get(call_id)
         if slot is None or slot.call.outcome != "unknown":
             raise InputError(_nothing_to_decide(journal.state, call_id, "has an unknown outcome"))
         journal.append(Resolved(call_id=call_id, happened=happened))
 
 
-def update_state(store: Store, run_id: str, changes: Mapping[str, Any]) -> None:
-    with _editing(store, run_id) as journal:
+def update_state(runs: Runs, run_id: str, changes: Mapping[str, Any]) -> None:
+    with _editing(runs, run_id) as journal:
         journal.append(StateChanged(state=json.loads(json.dumps(dict(changes)))))
 
 
 @contextmanager
-def _editing(store: Store, run_id: str) -> Iterator[Journal]:
-    store.existing(run_id)
-    journal = Journal(store, run_id, Secrets())
+def _editing(runs: Runs, run_id: str) -> Iterator[Journal]:
+    runs.require(run_id)
+    journal = Journal(runs, run_id, Secrets())
     try:
         for pause in journal.acquire():
             time.sleep(pause)

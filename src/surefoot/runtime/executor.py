@@ -13,9 +13,9 @@ from surefoot.core.events import CallFinished, CallStarted
 from surefoot.core.history import cut
 from surefoot.core.messages import Effect, Outcome
 from surefoot.core.run import Call
-from surefoot.policy.calls import crash_report
 from surefoot.runtime import threads
 from surefoot.runtime.session import Session
+from surefoot.runtime.user_code import crash_report
 from surefoot.tools.context import Context
 from surefoot.tools.tool import Tool
 
@@ -25,7 +25,7 @@ _MAX_ITEMS = 100_000  # Taken from a generator, which may never end.
 
 async def run_calls(calls: list[Call], session: Session) -> None:
     """Run calls together, journalling each result as it comes."""
-    tools, left = session.rules.tools, session.seconds_left
+    tools, left = session.code.tools, session.seconds_left
     for call in calls:
         await _declare(call, tools[call.name].effect, session)
     began = time.monotonic()
@@ -57,10 +57,10 @@ async def _declare(call: Call, effect: Effect, session: Session) -> None:
     if effect == "read":
         session.record(intent)
         return
-    session.journal.check_room()
+    session.journal.writer.check_room()
     session.record(intent)
     try:
-        await threads.call(session.journal.sync)
+        await threads.call(session.journal.writer.sync)
     except BaseException:
         text = "Not run: the run was stopped just before this call. Make it again if it is still needed."
         session.record(_finished(call, "skipped", text))

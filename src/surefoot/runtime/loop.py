@@ -1,4 +1,4 @@
-"""The loop: ask the policy what comes next, do it, journal what happened, and repeat."""
+"""The loop: decide what comes next, do it, journal what happened, and repeat."""
 
 import copy
 from functools import partial
@@ -6,8 +6,17 @@ from functools import partial
 from surefoot.core.errors import JournalError, ModelError
 from surefoot.core.events import Decided, Record, RunStopped
 from surefoot.core.run import Call
-from surefoot.policy.actions import AskModel, AskPerson, Note, RunCalls, Stop
-from surefoot.policy.decide import next_action
+from surefoot.decide.actions import (
+    AskModel,
+    AskPerson,
+    CheckAnswer,
+    ConsultTools,
+    Note,
+    RequestApproval,
+    RunCalls,
+    Stop,
+)
+from surefoot.decide.next_action import next_action
 from surefoot.runtime import threads
 from surefoot.runtime.executor import run_calls
 from surefoot.runtime.session import Session
@@ -40,18 +49,33 @@ async def _loop(session: Session) -> Stop:
             case AskModel() as action:
                 await take_turn(action, session)
             case RunCalls(calls):
-                await run_calls(calls, session)
+                if not _refuse_invalid(session):
+                    await run_calls(calls, session)
+            case RequestApproval(calls):
+                for call in [] if _refuse_invalid(session) else calls:
+                    session.record(session.code.request_approval(call, session.state))
+            case ConsultTools(may_conclude):
+                session.journal.append(session.code.consult_tools(session.state, may_conclude=may_conclude))
+            case CheckAnswer(answer):
+                session.journal.append(session.code.check(answer, session.state))
             case Note(records):
                 for record in records:
                     session.record(record)
             case AskPerson(calls, reason):
-                if not await _consult(calls, session):
+                if not await _ask_person(calls, session):
                     return Stop("waiting", reason)
             case Stop() as stop:
                 return stop
 
 
-async def _consult(calls: list[Call], session: Session) -> bool:
+def _refuse_invalid(session: Session) -> bool:
+    refusals = session.code.refusals(session.state)
+    for refusal in refusals:
+        session.record(refusal)
+    return bool(refusals)
+
+
+async def _ask_person(calls: list[Call], session: Session) -> bool:
     """Put each call to the `on_approval` callback. Returns whether any was decided."""
     decided = False
     for call in calls if session.on_approval else ():

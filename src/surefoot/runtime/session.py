@@ -9,11 +9,12 @@ from typing import Any
 from surefoot.core.events import Record
 from surefoot.core.run import Call
 from surefoot.core.state import State
+from surefoot.decide import limits
+from surefoot.decide.actions import Role
+from surefoot.decide.rules import Rules
 from surefoot.models.base import Backend, Emit
-from surefoot.policy import limits
-from surefoot.policy.actions import Role
-from surefoot.policy.rules import Rules
 from surefoot.runtime.journal import Journal
+from surefoot.runtime.user_code import UserCode
 
 Decision = bool | str | None
 OnApproval = Callable[[Call], Decision | Awaitable[Decision]]
@@ -25,6 +26,7 @@ class Session:
 
     journal: Journal
     rules: Rules
+    code: UserCode
     backends: Mapping[Role, Backend]
     deps: Any
     on_approval: OnApproval | None

@@ -10,12 +10,12 @@ from surefoot import guides
 from surefoot.core.errors import ModelError
 from surefoot.core.events import Event, ModelAsked, ModelReplied, Notice, TextDelta
 from surefoot.core.messages import Reply, Request, ToolCall
+from surefoot.decide import routing, window
+from surefoot.decide.actions import AskModel
 from surefoot.models.base import Backend
 from surefoot.models.text_calls import recover
-from surefoot.policy import routing, window
-from surefoot.policy.actions import AskModel
 from surefoot.runtime.session import Session
-from surefoot.tools.slips import parse_json
+from surefoot.tools.argument_repair import parse_json
 
 
 async def take_turn(action: AskModel, session: Session) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import click
 
-from surefoot.runtime.store import Summary
+from surefoot.runtime.runs import Summary
 from surefoot.terminal.text import dollars, one_line
 
 _COLOURS = {"answered": "green", "failed": "red", "damaged": "red", "running": "cyan"}

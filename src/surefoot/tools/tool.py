@@ -12,8 +12,8 @@ from surefoot.core.errors import InputError
 from surefoot.core.messages import Due, Effect, Evidence, ToolSpec
 from surefoot.core.run import Call, Run
 from surefoot.tools import schema as schemas
+from surefoot.tools.argument_repair import mend
 from surefoot.tools.context import Context
-from surefoot.tools.slips import mend
 from surefoot.tools.validation import SchemaChecker, check_with_model
 
 DEFAULT_TIMEOUT = 60.0

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from surefoot.core.errors import InputError
+from surefoot.tools.argument_repair import branches, fitting, part
 from surefoot.tools.schema import Schema
-from surefoot.tools.slips import branches, fitting, part
 
 if TYPE_CHECKING:
     from pydantic import BaseModel

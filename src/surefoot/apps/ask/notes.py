@@ -3,60 +3,19 @@
 import contextlib
 import os
 import re
-import sqlite3
 import threading
-import unicodedata
-import weakref
 from pathlib import Path
 
 from surefoot import Due, InputError, Run, Tool, ToolError, tool
 from surefoot.apps.ask.passages import is_binary, note_files, read_passages
+from surefoot.text.search import MAX_TERMS, Index, terms
 
 MAX_FILES = 100_000
 MAX_FILE_BYTES = 20_000_000
 MAX_BYTES = 100_000_000
 _MAX_PASSAGES = 5
 _MAX_CHARACTERS = 1400
-_MAX_TERMS = 40
 _SHARE_OF_BEST = 0.5  # A passage that scores less than this is more likely to mislead than to help.
-
-_COMMON = frozenset(
-    re.findall(
-        r"\w+",
-        """a about am an and any are as at be by can could did do does find for from had has have how i in is
-        it many me much my need note notes of on or our please s say says search should tell that the their
-        there this to was we were what when where which who whom why will with would you your""",
-    )
-)
-# These letters carry their mark inside them, so Unicode does not take them apart.
-_LETTERS = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"}
-_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b]")
-_HYPHENATED = re.compile(r"\b[a-z]+-[a-z]+\b")
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, Japanese and Chinese.
-
-
-def _fold(text: str) -> str:
-    """Drop case and accents, and make a word of each character in scripts that have no spaces."""
-    if text.isascii():
-        return text.lower()
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    for marked, bare in _LETTERS.items():
-        plain = plain.replace(marked, bare)
-    return _UNSPACED.sub(r" \g<0> ", plain)
-
-
-def _searchable(text: str) -> str:
-    """The folded text, with hyphenated words also written solid: Wi-Fi is found as wifi."""
-    folded = _fold(text)
-    solid = [word.replace("-", "") for word in _HYPHENATED.findall(folded)] if "-" in folded else []
-    return " ".join([folded, *solid])
-
-
-def _terms(query: str) -> list[str]:
-    """The words worth looking for, as FTS5 strings."""
-    words = re.findall(r"\w[\w\u0900-\u0dff]*", _searchable(query))  # Indic vowel signs are not `\w`.
-    telling = [word for word in words if word not in _COMMON] or words
-    return [f'"{word}"' for word in dict.fromkeys(telling)][:_MAX_TERMS]
 
 
 class Notes:
@@ -72,22 +31,21 @@ class Notes:
             raise InputError(f"{path} is not a text file. Save it as plain text or Markdown.")
         self._lock = threading.Lock()
         self._indexed: dict[Path, tuple[int, int]] = {}
-        self._rows: dict[Path, list[int | None]] = {}
+        self._rows: dict[Path, list[int]] = {}
         self.too_long: list[str] = []
-        self._index = sqlite3.connect(":memory:", check_same_thread=False)
-        weakref.finalize(self, self._index.close)
-        self._index.execute(
-            "CREATE VIRTUAL TABLE passages USING fts5(title, body, shown UNINDEXED, tokenize='porter')"
-        )
+        self._index = Index()
+        self._shown: dict[int, str] = {}
         self._refresh()
 
     def search(self, query: str) -> list[str]:
         """The best passages, best first, each under its file and line."""
-        if not (terms := _terms(query)):
-            return []
+        wanted = terms(query) or terms(query, common=True)
         with self._lock:
             self._refresh()
-            rows = self._match(terms) or self._match([f"{term}*" for term in terms if len(term) > 4])
+            scores = self._index.search(wanted, _MAX_PASSAGES) or self._index.search(
+                [term for term in wanted if len(term) > 4], _MAX_PASSAGES, prefixes=True
+            )
+            rows = [(self._shown[key], score) for key, score in scores.items()]
         found: list[str] = []
         for shown, score in rows:
             if found and (
@@ -99,28 +57,21 @@ class Notes:
 
     def missing_names(self, query: str) -> list[str]:
         """The names in a query that no note holds. Passages that match the rest are about something else."""
-        names = [word for word in re.findall(r"\b[^\W\d_]{3,}\b", query)[1:_MAX_TERMS] if word.istitle()]
+        names = [word for word in re.findall(r"\b[^\W\d_]{3,}\b", query)[1:MAX_TERMS] if word.istitle()]
         with self._lock:
-            return [name for name in names if _fold(name) not in _COMMON and not self._match(_terms(name))]
-
-    def _match(self, terms: list[str]) -> list[tuple[str, float]]:
-        sql = (
-            "SELECT shown, -bm25(passages, 2.0, 1.0) AS score FROM passages WHERE passages MATCH ?"
-            " ORDER BY score DESC, rowid LIMIT ?"
-        )
-        return self._index.execute(sql, (" OR ".join(terms) or '""', _MAX_PASSAGES)).fetchall()
+            return [name for name in names if terms(name) and not self._index.search(terms(name), 1)]
 
     def _refresh(self) -> None:
         files = self._survey()
-        with self._index:
-            for path, stamp in self._indexed.items():
-                if files.get(path) != stamp:
-                    rows = [(row,) for row in self._rows.pop(path, ())]
-                    self._index.executemany("DELETE FROM passages WHERE rowid = ?", rows)
-            for path, stamp in files.items():
-                if self._indexed.get(path) != stamp:
-                    with contextlib.suppress(OSError):  # It has gone since the survey.
-                        self._rows[path] = self._add(path)
+        for path, stamp in self._indexed.items():
+            if files.get(path) != stamp:
+                self._index.remove(keys := self._rows.pop(path, []))
+                for key in keys:
+                    del self._shown[key]
+        for path, stamp in files.items():
+            if self._indexed.get(path) != stamp:
+                with contextlib.suppress(OSError):  # It has gone since the survey.
+                    self._rows[path] = self._add(path)
         self._indexed = files
 
     def _survey(self) -> dict[Path, tuple[int, int]]:
@@ -148,17 +99,17 @@ class Notes:
         relative = path.name if path == self._root else path.relative_to(self._root).as_posix()
         return os.fsencode(relative).decode(errors="replace")
 
-    def _add(self, path: Path) -> list[int | None]:
+    def _add(self, path: Path) -> list[int]:
         name = self._name(path)
-        rows = []
+        rows = {}
         for passage in read_passages(path):
             unseen = [title for title in passage.headings if f"# {title}" not in passage.text]
             context = f" ({' > '.join(unseen)})" if unseen else ""
             shown = f"{name}:{passage.line}{context}\n{passage.text}"
-            rows.append((_searchable(" ".join([name, *passage.headings])), _searchable(passage.text), shown))
-        empty = (_fold(name), "", f"{name}:1\n(This note is empty.)")
-        insert = "INSERT INTO passages VALUES (?, ?, ?)"
-        return [self._index.execute(insert, row).lastrowid for row in rows or [empty]]
+            rows[self._index.add(" ".join([name, *passage.headings]), passage.text)] = shown
+        rows = rows or {self._index.add(name, ""): f"{name}:1\n(This note is empty.)"}
+        self._shown |= rows
+        return list(rows)
 
 
 def notes_tool(path: str | os.PathLike[str]) -> Tool:

@@ -8,13 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from surefoot.text.decoding import decode
 
 PASSAGE_CHARACTERS = 400
 _HEADING = re.compile(r"(#{1,6})\s+(\S.*)")
 _SNIFFED_BYTES = 8192
-# Left open, the guess goes astray on a short note with one accent.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +54,7 @@ def is_binary(path: Path) -> bool:
 
 def read_passages(path: Path) -> list[Passage]:
     """The passages of a file; none if it holds no text."""
-    readings = from_bytes(
-        path.read_bytes(), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-    )
-    # Not `best()`, which can take a short UTF-8 note for Windows-1252.
-    text = str(max(readings, key=lambda reading: reading.multi_byte_usage, default=""))
+    text = decode(path.read_bytes()) or ""
     return [passage for headings, lines in _sections(text) for passage in _pack(headings, lines)]
 
 

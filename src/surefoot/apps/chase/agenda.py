@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from surefoot import Call, Due, Run
 from surefoot.apps.chase import wording
-from surefoot.apps.chase.desk import Desk
+from surefoot.apps.chase.accounts import Desk
 from surefoot.apps.chase.progress import LISTING, State, Work, all_work, get_draft, offers, result_of, work_on
 from surefoot.apps.chase.report import summary
 from surefoot.apps.chase.scope import Scope, understand

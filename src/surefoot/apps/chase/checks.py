@@ -2,8 +2,8 @@
 
 import re
 
-from surefoot.apps.chase.desk import Account
-from surefoot.apps.chase.figures import examine
+from surefoot.apps.chase.accounts import Account
+from surefoot.apps.chase.fact_check import examine
 from surefoot.apps.chase.text import fold, long_date, quoted
 from surefoot.apps.chase.wording import Letter
 

@@ -6,8 +6,8 @@ from email.message import EmailMessage
 
 from surefoot import InputError
 from surefoot.apps.chase import mail
-from surefoot.apps.chase.desk import Desk
-from surefoot.apps.chase.figures import DAYS_OVERDUE
+from surefoot.apps.chase.accounts import Desk
+from surefoot.apps.chase.fact_check import DAYS_OVERDUE
 from surefoot.apps.chase.ledger import Entry, State
 from surefoot.apps.chase.progress import Draft, Result, facts_of
 from surefoot.apps.chase.text import fold, id_key

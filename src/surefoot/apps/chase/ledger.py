@@ -5,10 +5,10 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from surefoot import InputError
 from surefoot.apps.chase.files import changing
@@ -29,6 +29,7 @@ class Entry:
         on: The date that the run took as today.
         at: The Unix time.
         invoices: The due date of each, by number.
+        unknown: A later version's fields, which are written back as they came.
     """
 
     key: str
@@ -38,6 +39,7 @@ class Entry:
     client: str
     to: str
     invoices: dict[str, str]
+    unknown: dict[str, Any] = field(default_factory=dict)
 
     def covers(self, invoice: Invoice, due: str) -> bool:
         """A newer export may respell the client or move the date, and another business may use the number."""
@@ -109,7 +111,8 @@ class Ledger:
     def write(self, entry: Entry, state: State) -> None:
         """Add a line, durably. The ledger must be `locked`."""
         data = asdict(replace(entry, state=state, at=time.time()))
-        line = json.dumps({"format": FORMAT, **data}, default=date.isoformat)
+        unknown = data.pop("unknown")
+        line = json.dumps({"format": FORMAT, **data, **unknown}, default=date.isoformat)
         with open(self._path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.truncate(self._offset)
             file.write(f"{line}\n".encode())
@@ -122,4 +125,6 @@ def _parse(line: bytes) -> Entry | None:
     data = json.loads(line)
     if data.pop("format") != FORMAT:
         return None
-    return Entry(**data | {"on": date.fromisoformat(data["on"]), "invoices": dict(data["invoices"])})
+    own = {each.name: data.pop(each.name) for each in fields(Entry) if each.name != "unknown"}
+    own |= {"on": date.fromisoformat(own["on"]), "invoices": dict(own["invoices"])}
+    return Entry(**own, unknown=data)

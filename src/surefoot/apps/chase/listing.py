@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from surefoot.apps.chase.desk import Desk
+from surefoot.apps.chase.accounts import Desk
 from surefoot.apps.chase.money import describe, totals
 from surefoot.apps.chase.records import Invoice, Paid
 from surefoot.apps.chase.text import count, listed, long_date, name_key, quoted

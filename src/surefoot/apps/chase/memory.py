@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -49,13 +49,16 @@ def _path(home: Path) -> Path:
 
 
 def recall(home: Path) -> Memory:
-    path = _path(home)
+    return _read(_path(home))[0]
+
+
+def _read(path: Path) -> tuple[Memory, dict[str, Any]]:
     try:
         data = json.loads(path.read_bytes())
         if data["format"] == FORMAT:
-            return _parse(data)
+            return _parse(data), data
     except (FileNotFoundError, NotADirectoryError):
-        return Memory()
+        return Memory(), {}
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         # Carrying on without the holds would chase people whom the owner has excused.
         raise InputError(f"Cannot read {path} ({error}). Mend it, or delete it to start afresh.") from error
@@ -65,18 +68,31 @@ def recall(home: Path) -> Memory:
 def _parse(data: dict[str, Any]) -> Memory:
     smtp = data["sender"]["smtp"]
     return Memory(
-        Sender(**data["sender"] | {"smtp": Smtp(**smtp) if smtp else None}),
+        _build(Sender, data["sender"] | {"smtp": _build(Smtp, smtp) if smtp else None}),
         dict(data["contacts"]),
         {name: date.fromisoformat(until) if until else None for name, until in data["holds"].items()},
-        {layout: Choices(**choices) for layout, choices in data["layouts"].items()},
+        {layout: _build(Choices, choices) for layout, choices in data["layouts"].items()},
     )
+
+
+def _build(kind: Any, data: dict[str, Any]) -> Any:
+    return kind(**{each.name: data[each.name] for each in fields(kind) if each.name in data})
+
+
+def _stored(value: Any, before: Any) -> Any:
+    """A value as JSON, with the fields that a later version had given it."""
+    before = before if isinstance(before, dict) else {}
+    if is_dataclass(value):
+        return before | _stored({each.name: getattr(value, each.name) for each in fields(value)}, before)
+    if isinstance(value, dict):
+        return {name: _stored(item, before.get(name)) for name, item in value.items()}
+    return value.isoformat() if isinstance(value, date) else value
 
 
 @contextmanager
 def remembering(home: Path) -> Iterator[Memory]:
     """Change the memory, and store it."""
-    with changing(_path(home)):
-        memory = recall(home)
+    with changing(path := _path(home)):
+        memory, before = _read(path)
         yield memory
-        text = json.dumps({"format": FORMAT, **asdict(memory)}, indent=2, default=date.isoformat)
-        write_whole(_path(home), text.encode())
+        write_whole(path, json.dumps({"format": FORMAT} | _stored(memory, before), indent=2).encode())

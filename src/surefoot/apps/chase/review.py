@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from surefoot import Run
+from surefoot.apps.chase.accounts import Desk
 from surefoot.apps.chase.checks import wrong_facts
-from surefoot.apps.chase.desk import Desk
 from surefoot.apps.chase.money import describe
 from surefoot.apps.chase.progress import Draft, next_number, with_draft
 from surefoot.apps.chase.text import long_date, name_key, one_line, printable

@@ -5,10 +5,10 @@ from typing import Any
 
 from surefoot import Call, Context, InputError, Run, Tool, ToolError
 from surefoot.apps.chase import progress, review, wording
+from surefoot.apps.chase.accounts import Account, Desk
 from surefoot.apps.chase.agenda import Agenda
 from surefoot.apps.chase.checks import MAX_CHARACTERS, problems
 from surefoot.apps.chase.delivery import deliver
-from surefoot.apps.chase.desk import Account, Desk
 from surefoot.apps.chase.listing import Status, listing
 from surefoot.apps.chase.progress import DELIVERED, LISTING, OUTBOX, Author, Draft, State, Work
 from surefoot.apps.chase.scope import Scope

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from surefoot.apps.chase.desk import Account
+from surefoot.apps.chase.accounts import Account
 from surefoot.apps.chase.memory import Sender
 from surefoot.apps.chase.text import listed, long_date, printable
 

@@ -15,6 +15,7 @@ from surefoot import InputError
 from surefoot.apps.vet.addresses import without_password
 from surefoot.apps.vet.packages import expand_shorthand
 from surefoot.apps.vet.targets import Target
+from surefoot.text.decoding import decode
 
 _MAX_BYTES = 5_000_000
 _NPM_SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
@@ -73,8 +74,9 @@ def _text(path: Path) -> str:
         raise InputError(f"{path} cannot be read: {error.strerror}. Give a {_KINDS}.") from error
     if len(data) > _MAX_BYTES:
         raise InputError(f"{path} is over {_MAX_BYTES // 10**6} MB, too large for a {_KINDS}.")
-    # Names are ASCII, so only the width of a character matters: PowerShell's `pip freeze >` writes UTF-16.
-    return data.decode(json.detect_encoding(data), errors="replace")
+    if (text := decode(data)) is None:
+        raise InputError(f"{path} is not text. Give a {_KINDS}.")
+    return text
 
 
 def _requirement(text: str, place: str) -> Iterator[Target]:

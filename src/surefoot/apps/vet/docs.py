@@ -1,13 +1,13 @@
 """Which files are a project's documents, and the passages in them that answer a query."""
 
-import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from surefoot.apps.vet.facts import Document
+from surefoot.text.search import Index, terms
 
 _PASSAGE_CHARACTERS = 400
 _READ_CHARACTERS = 500_000
@@ -22,10 +22,7 @@ _KINDS = {
 }
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
 _DECORATION = re.compile(r"```|\[?!\[|<img |\.\. (?:\|[^|]*\| )?image::|:(?:alt|target):")
-_COMMON = re.compile(
-    "a|an|and|any|are|as|at|be|by|can|do|does|for|from|has|have|how|i|if|in|is|it|its|me|my|of|on|or|"
-    "project|should|that|the|there|this|to|use|was|we|what|when|where|which|who|why|will|with|you"
-)
+_EMPTY_WORDS = {"project", "use"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +47,7 @@ def find_readme(paths: Iterable[str]) -> str | None:
 
 def choose(paths: list[str], query: str, limit: int) -> list[str]:
     """The standard documents, then the pages of the docs folder, those named like the query first."""
-    wanted = set(_terms(query))
+    wanted = [term[:5] for term in terms(query)]
     standard = [path for path in paths if _kind(path)]
     pages = [
         path
@@ -63,50 +60,47 @@ def choose(paths: list[str], query: str, limit: int) -> list[str]:
 
     def promise(path: str) -> tuple[int, bool, int]:
         is_opening = re.search(r"index|install|intro|start|faq", path.lower()) is not None
-        return -len(wanted & set(_terms(path))), not is_opening, path.count("/")
+        return -sum(term[:5] in wanted for term in terms(path)), not is_opening, path.count("/")
 
     return [*sorted(standard, key=lambda path: path.count("/")), *sorted(pages, key=promise)][:limit]
 
 
-def subject_of(query: str, name: str) -> set[str]:
+def subject_of(query: str, name: str) -> list[str]:
     """The terms of a query, but for those of the project's name."""
-    return set(_terms(query)) - set(_terms(name))
+    return [term for term in terms(query) if term not in (*terms(name), *_EMPTY_WORDS)]
 
 
 def search(documents: list[Document], query: str, count: int, name: str) -> list[Passage]:
-    """The best passages by BM25. The project's own `name` tells them apart only if it is the whole query."""
-    wanted = subject_of(query, name) or set(_terms(query))
-    passages = [passage for document in documents for passage in _passages(document)]
-    entries = [each for each in passages if _in_changelog(each) and re.search(r"\d\.\d", each.heading)]
-    bags = [_bag(each, entries[0].heading if entries else None) for each in passages]
-    holding = {term: sum(term in bag for bag in bags) for term in wanted}
-    average = sum(bag.total() for bag in bags) / max(len(bags), 1) or 1
+    """The best passages. The project's own `name` tells them apart only if it is the whole query."""
+    found = [passage for document in documents for passage in _passages(document)]
+    newest = next(
+        (one.heading for one in found if _in_changelog(one) and re.search(r"\d\.\d", one.heading)), None
+    )
+    index, scores = Index(), defaultdict[int, list[float]](list)
+    passages = {index.add("", _indexed(passage, newest)): passage for passage in found}
+    for term in subject_of(query, name) or terms(query):
+        for key, score in index.search([term.replace("licenc", "licens")]).items():
+            scores[key].append(score)
 
-    def score(passage: Passage, bag: Counter[str]) -> float:
-        damping = 1.2 * (0.6 + 0.4 * bag.total() / average)
-        found = wanted & bag.keys()
-        weights = (
-            math.log(1 + len(bags) / holding[term]) * bag[term] / (bag[term] + damping) for term in found
-        )
-        total = sum(weights) * len(found)
-        if not _in_changelog(passage):
-            return total
+    def weight(key: int) -> float:
         # A changelog is mostly about what is no longer so, and more so further down.
-        return total * (0.9 if passage.line < 60 else 0.6)
+        trust = (0.9 if passages[key].line < 60 else 0.6) if _in_changelog(passages[key]) else 1
+        return sum(scores[key]) * len(scores[key]) * trust
 
-    ranked = sorted(zip(map(score, passages, bags), passages, strict=True), key=lambda pair: -pair[0])
-    return [passage for value, passage in ranked[:count] if value > ranked[0][0] / 3]
+    ranked = sorted(sorted(scores), key=weight, reverse=True)
+    return [passages[key] for key in ranked[:count] if weight(key) > weight(ranked[0]) / 3]
 
 
 def _in_changelog(passage: Passage) -> bool:
     return "changelog" in _topic(passage.document.path)
 
 
-def _bag(passage: Passage, newest_entry: str | None) -> Counter[str]:
+def _indexed(passage: Passage, newest_entry: str | None) -> str:
     # "Python 3.10 or later" answers a question about versions without using the word.
     implied = "version" if re.search(r"\d\.\d", passage.text) else ""
     implied += " last latest newest" * (passage.heading == newest_entry)
-    return Counter(_terms(f"{passage.text} {passage.heading} {_topic(passage.document.path)} {implied}"))
+    text = f"{passage.text} {passage.heading} {_topic(passage.document.path)} {implied}"
+    return re.sub("(?i)licenc", "licens", text)
 
 
 def _kind(path: str) -> str | None:
@@ -119,18 +113,6 @@ def _kind(path: str) -> str | None:
 def _topic(path: str) -> str:
     kind = _kind(path)
     return _KINDS[kind] if kind else PurePosixPath(path).stem
-
-
-def _terms(text: str) -> list[str]:
-    words = re.findall(r"\d+(?:\.\d+)+|[^\W_]+", text.casefold())
-    return [_stem(word) for word in words if not _COMMON.fullmatch(word)]
-
-
-def _stem(word: str) -> str:
-    """Crude, but the same for a query and a text: "licensed", "licence" and "licenses" all meet."""
-    if not word.isalpha():
-        return word
-    return re.sub(r"(?<=...)(?:ing|ed|es|e|s)$", "", word).replace("licenc", "licens")[:7]
 
 
 def _passages(document: Document) -> Iterator[Passage]:

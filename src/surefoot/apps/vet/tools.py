@@ -6,18 +6,18 @@ from typing import Any
 
 from surefoot import Call, Context, Due, Run, Tool, ToolError
 from surefoot.apps.vet import docs
+from surefoot.apps.vet.assessment import (
+    Assessment,
+    Evidence,
+    assessment_of,
+    commit_evidence,
+    issue_evidence,
+    release_evidence,
+)
 from surefoot.apps.vet.claims import contradiction
 from surefoot.apps.vet.facts import Facts, Unavailable
 from surefoot.apps.vet.rubric import Level, Verdict
 from surefoot.apps.vet.scope import Scope
-from surefoot.apps.vet.sheet import (
-    Evidence,
-    Sheet,
-    commit_evidence,
-    issue_evidence,
-    release_evidence,
-    sheet_of,
-)
 from surefoot.apps.vet.targets import Target
 
 # A small model leans on what it read last, so the tool that gives the verdict comes last.
@@ -95,7 +95,7 @@ class VetTools:
     def _verdict(self, context: Context, repo: str | None) -> Verdict:
         target = self._scope.resolve(repo, context.messages)
         verdict = self._scope.vetter(context.messages).verdict(target)
-        context.state[_STATE + target.text] = sheet_of(verdict)
+        context.state[_STATE + target.text] = assessment_of(verdict)
         if verdict.level is Level.CANNOT_ASSESS:
             raise ToolError(verdict.reason)
         return verdict
@@ -148,18 +148,20 @@ def _sentences(evidence: list[Evidence], facts: Facts, *sources: str) -> str:
     return " ".join(known + unknown) or f"The {sources[0]} are unknown."
 
 
-def sheets_of(run: Run) -> list[Sheet]:
+def assessments_of(run: Run) -> list[Assessment]:
     """The verdicts that the run's tools have given."""
     return [value for key, value in run.state.items() if key.startswith(_STATE)]
 
 
 def check_levels(answer: str, run: Run) -> str | None:
     """For `check_answer`: an answer may not contradict a level that the tools computed."""
-    sheets = sheets_of(run) if any(call.name in REQUIRED for call in run.turn_calls) else []
-    words = sheets and contradiction(answer, run.messages[-1], [Level(sheet["level"]) for sheet in sheets])
+    assessments = assessments_of(run) if any(call.name in REQUIRED for call in run.turn_calls) else []
+    words = assessments and contradiction(
+        answer, run.messages[-1], [Level(assessment["level"]) for assessment in assessments]
+    )
     if not words:
         return None
     verdicts = " ".join(
-        f'The verdict on {each["name"]} is "{each["level"]}". {each["reason"]}' for each in sheets
+        f'The verdict on {each["name"]} is "{each["level"]}". {each["reason"]}' for each in assessments
     )
     return f'{verdicts} Your answer says "{words}", which contradicts that. Write it again to agree.'

@@ -145,7 +145,7 @@ def _strays(work: Work, query: Query, path: Path) -> list[str]:
     sources = [part.tool or part.noun for part in table.parts] + (
         [query.target[0].name] if query.target else []
     )
-    labels = [*map(table.title, table.columns), *(one.words for one in path.filters)]
+    labels = [*map(table.title, table.columns), *(one.words for one in path.filters), *path.named]
     return [
         thing
         for thing in query.things
@@ -251,6 +251,16 @@ def _measure(work: Work, query: Query, path: Path, table: Table) -> None:
 def _wanted(work: Work, query: Query, path: Path, want: str, after: int) -> tuple[Column, float]:
     """The column asked for. Where that only points to another record, the search should go on to its name."""
     scores, table = {}, path.table
+    # In a nested record, a name says which of the inner ones is meant.
+    inner = {
+        column[1].rpartition(".")[0]
+        for column in table.columns
+        if "." in column[1]
+        and any(
+            quotes(str(cell(table.rows[0], column))[:200], name)
+            for name in query.names[-1:] + query.names[:-1] * (len(table.rows) > 1)
+        )
+    }
     for column in table.columns:
         part, title = table.parts[column[0]], table.title(column)
         through = [via for via in query.vias if set(words(via)) & set(words(title)) and not is_key(title)]
@@ -267,6 +277,7 @@ def _wanted(work: Work, query: Query, path: Path, want: str, after: int) -> tupl
             score = max(concerns(work, want, part.tool or part.noun), SAME * is_said, WEAK)
         elif is_said and len(table.rows) == 1 and not table.identifies(column):
             score = max(score, STRONG)  # A value may carry its own label: "gate 12".
+        score += 2 * _CLOSE * (column[1].rpartition(".")[0] in inner and score >= WEAK)
         scores[column] = (
             score - 0.02 * abs(column[0] - after) - 0.4 * (column[0] < after or column[1] in part.given)
         )

@@ -51,7 +51,7 @@ async def _turn(work: Work) -> Reply:
 async def _make_due(work: Work, *, now: bool) -> None:
     for name, due in work.request.due.items():
         if due.now == now and not (name in plan.CHECKLIST and work.get("planned")):
-            work.keep(f"owed {len(work.request.calls)}", True)
+            work.keep(f"due {len(work.request.calls)}", True)
             raise Pause([ToolCall(name, {**await _arguments(work, work.tools[name], due), **due.arguments})])
 
 
@@ -81,7 +81,7 @@ async def _answer(work: Work, findings: list[Finding]) -> Reply:
         work.say(request.conclusion)
         return work.reply(request.conclusion)
     is_planned = work.get("begun") and request.conclusion is None
-    others = [call for at, call in enumerate(request.calls) if not is_planned or work.get(f"owed {at}")]
+    others = [call for at, call in enumerate(request.calls) if not is_planned or work.get(f"due {at}")]
     echoes = [call for call in others if call.name in plan.CHECKLIST]
     others = [call for call in others if call not in echoes[:-1]]
     stop: StopReason = "gave_up" if work.has_failed else "end"

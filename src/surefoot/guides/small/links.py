@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 from surefoot.core.messages import ToolCall, ToolSpec
 from surefoot.core.run import Call
@@ -140,6 +141,13 @@ def read(work: Work, calls: Sequence[ToolCall], *, strict: bool = False) -> tupl
             raise Stuck(cause_of(done))
         records, many, cut = _pages(work, call, done) if done.outcome == "ok" else ([], False, False)
         records = [] if is_refusal(records) else records
+        if many and isinstance(folder := call.object.get("path"), str):
+            records = [
+                record | {"path": str(PurePath(folder, record["name"]))}
+                if "path" not in record and isinstance(record.get("name"), str)
+                else record
+                for record in records
+            ]
         given = [name for name in call.object if records and name not in records[0]]
         results.append([record | {name: call.object[name] for name in given} for record in records])
         part = replace(part, many=part.many or many, cut=part.cut or cut, given=tuple(given) or part.given)

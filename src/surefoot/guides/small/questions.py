@@ -91,7 +91,7 @@ def _implied_total(work: Work, query: Query, path: Path) -> Span | None:
         or query.every
         or len(query.names) > 1
         or not path.wants
-        or not path.table.is_list
+        or not path.table.parts[path.table.grain].many
     ):
         return None
     is_group = len(keep(path.table, path.filters).rows) > 1 and not any(

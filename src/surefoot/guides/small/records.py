@@ -31,6 +31,7 @@ _PROSE = {"body", "content", "draft", "letter", "message", "text"}  # And one th
 # And the verbs with which they name a tool that reads.
 READS = {"get", "list", "find", "search", "retrieve", "query", "lookup", "fetch", "show", "read", "describe"}
 _FIELD = re.compile(r"\s*([^\W\d][\w ]{0,30}): +(.*)")
+_ENTRY = re.compile(r"\[(FILE|DIR)\] (\S+(?: \S+)*)")  # A line of a folder's listing.
 _CODE = re.compile(r"(?<![\w-])[A-Za-z]{1,8}[-_]?\d[\w-]{0,40}|(?<=#)\d{1,18}")
 
 
@@ -81,6 +82,10 @@ def records_of(value: Any) -> tuple[list[Record], bool, Record]:
         return [flat] if flat else [], False, {}
     if value is None or value in ("Done; nothing was returned.", "(empty)"):
         return [], False, {}
+    if isinstance(value, str) and all(
+        entries := [_ENTRY.fullmatch(line) for line in value.splitlines() or [""]]
+    ):
+        return [{"name": one[2], "type": one[1].lower()} for one in entries if one], True, {}
     if not isinstance(value, str) or not re.search(r"\s", value.strip()):
         return [{BARE: value}], False, {}
     if blocks := _blocks(value):

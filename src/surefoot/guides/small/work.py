@@ -15,11 +15,11 @@ from typing import Any
 from surefoot.core.events import TextDelta
 from surefoot.core.messages import Choice, Reply, Request, StopReason, ToolCall, ToolSpec, Usage
 from surefoot.core.run import Call
+from surefoot.decide.calls import MAX_CALLS_A_STEP
 from surefoot.guides.small.meaning import ON_TOPIC, STRONG, Meaning, about
 from surefoot.guides.small.tagger import Clause
 from surefoot.models.base import Emit
 from surefoot.models.engine import Engine, Turn, Written
-from surefoot.policy.calls import MAX_CALLS_A_STEP
 from surefoot.text.values import quotes, words
 
 _MAX_TOKENS = 512
@@ -64,11 +64,11 @@ class Work:
     @cached_property
     def offered(self) -> list[ToolSpec]:
         """The tools that the model chooses from. Checklists, arithmetic and due actions are code's."""
-        owed = {call.name for at, call in enumerate(self.request.calls) if self.get(f"owed {at}")}
+        due = {call.name for at, call in enumerate(self.request.calls) if self.get(f"due {at}")}
         return [
             tool
             for tool in self.request.tools
-            if tool.evidence != "none" and not (tool.name in owed and tool.effect != "read")
+            if tool.evidence != "none" and not (tool.name in due and tool.effect != "read")
             if not (tool.evidence == "computed" and tool.name in ("calculate", "assume"))
         ]
 

@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from surefoot.core.messages import Reply, Request, Usage
 from surefoot.models.base import DEFAULT_WINDOW, Backend, Emit
 from surefoot.models.model import Model
+from surefoot.models.pricing import Listing, cost_at
 from surefoot.models.wire.endpoint import Endpoint
 from surefoot.models.wire.failures import BadStream, Explainer, ServerError
 from surefoot.models.wire.history import History
@@ -19,7 +20,6 @@ from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.options import read_options
 from surefoot.models.wire.reader import WRONG_SHAPE, Reader, read_reply
 from surefoot.models.wire.stream import MAX_EVENT_BYTES, parse_json
-from surefoot.policy.pricing import Listing, cost_at
 
 SILENCES_A_REPLY = 12  # A reply that trickles for ever ends after this many times the silence allowed.
 CONNECT_SECONDS = 10.0

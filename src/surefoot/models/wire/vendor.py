@@ -16,9 +16,9 @@ import httpx2
 
 from surefoot.core.errors import ModelError
 from surefoot.models.model import Model
+from surefoot.models.pricing import Listing
 from surefoot.models.wire.backend import HttpBackend, Sending
 from surefoot.models.wire.endpoint import Endpoint, parse_address
-from surefoot.policy.pricing import Listing
 
 
 class VendorBackend(HttpBackend):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from surefoot import InputError
+from surefoot.text.decoding import decode
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 400_000_000
@@ -58,13 +59,10 @@ def _check_size(rows: int, cells: int, name: str) -> None:
 
 
 def _delimited(data: bytes, name: str) -> Sheet:
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
-    decoded = max(matches, key=lambda match: match.multi_byte_usage, default=None)
+    decoded = decode(data)
     if decoded is None or data.startswith(b"%PDF"):
         raise InputError(f"{name} is neither text nor an Excel workbook. Save it as CSV (UTF-8) or .xlsx.")
-    text = str(decoded).replace("\0", "")
+    text = decoded.replace("\0", "")
     separator = max(",;\t|", key=lambda candidate: _fit(text[:50_000], candidate))
     _check_size(text.count("\n") or text.count("\r"), text.count(separator), name)
     text = re.sub(rf'" +(?=[{separator}\r\n]|\Z)', '"', text)

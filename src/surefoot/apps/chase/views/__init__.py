@@ -1,0 +1,1 @@
+"""What `chase` shows and asks."""

@@ -1,0 +1,1 @@
+"""Deciding: pure functions from a run's state and plain data to its next action."""

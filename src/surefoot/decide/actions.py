@@ -1,0 +1,76 @@
+"""What the loop can be told to do next."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from surefoot.core.events import Record, Status
+from surefoot.core.messages import Request
+from surefoot.core.run import Call
+
+Role = Literal["main", "tool_model", "fallback"]
+
+
+@dataclass(frozen=True, slots=True)
+class AskModel:
+    """Take one turn of a model."""
+
+    role: Role
+    request: Request
+
+
+@dataclass(frozen=True, slots=True)
+class RunCalls:
+    """Validate the step's calls and, if none is refused, run these at once. Only reads come together."""
+
+    calls: list[Call]
+
+
+@dataclass(frozen=True, slots=True)
+class RequestApproval:
+    """Validate the step's calls and, if none is refused, preview these and ask for approval."""
+
+    calls: list[Call]
+
+
+@dataclass(frozen=True, slots=True)
+class ConsultTools:
+    """Ask the tools what is `due` and, if nothing is and they may, whether they `conclude`."""
+
+    may_conclude: bool
+
+
+@dataclass(frozen=True, slots=True)
+class CheckAnswer:
+    """Put an answer to the `output` model and to `check_answer`."""
+
+    answer: str
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Journal what was decided: a refused call, a nudge, a move to the fallback."""
+
+    records: list[Record]
+
+
+@dataclass(frozen=True, slots=True)
+class AskPerson:
+    """These calls cannot go on until a person decides."""
+
+    calls: list[Call]
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """End the run."""
+
+    status: Status
+    reason: str | None = None
+    answer: str | None = None
+    unsupported: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    incomplete: bool = False
+
+
+Action = AskModel | RunCalls | RequestApproval | ConsultTools | CheckAnswer | Note | AskPerson | Stop

@@ -1,0 +1,89 @@
+"""Taking a step's calls, in order, from the model's request to a result."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from surefoot.core.events import CallFinished, Record
+from surefoot.core.messages import Outcome
+from surefoot.core.run import Call
+from surefoot.core.state import Slot, State
+from surefoot.decide.actions import AskPerson, Note, RequestApproval, RunCalls
+from surefoot.decide.rules import Rules
+from surefoot.tools.argument_repair import mend
+from surefoot.tools.validation import shown
+
+MAX_CALLS_A_STEP = 256
+
+
+def advance(state: State, rules: Rules) -> Note | RequestApproval | AskPerson | RunCalls:
+    """What happens next to the calls that have no result yet."""
+    if lost := state.lost_calls():
+        return Note(lost)
+    slots = state.open_slots
+    if unknown := [slot.call for slot in slots if slot.call.outcome == "unknown"]:
+        return AskPerson([], f"It is not known whether {_names(unknown)} happened. Say so with resolve.")
+
+    screened = [_screen(slot, index, state, rules) for index, slot in enumerate(slots)]
+    calls = [call for call in screened if isinstance(call, Call)]
+    if refused := [record for record in screened if isinstance(record, Record)]:
+        return Note(refused)
+
+    unasked = [call for call in calls if _needs_asking(call, state, rules)]
+    if unasked and (unasked[0] is calls[0] or slots[0].undecided):  # A crash can part a step's requests.
+        return RequestApproval(unasked)
+    if slots[0].undecided:
+        waiting = [slot.call for slot in slots if slot.undecided]
+        return AskPerson(
+            waiting, " ".join([f"Waiting for approval of {_names(waiting)}.", *state.chosen("held")])
+        )
+
+    def joins_in(call: Call) -> bool:
+        held = state.slots[call.id].undecided or _needs_asking(call, state, rules)
+        return rules.tools[call.name].effect == "read" and not held
+
+    return RunCalls(list(takewhile(joins_in, calls)) or calls[:1])
+
+
+def _screen(slot: Slot, index: int, state: State, rules: Rules) -> Call | Record:
+    """The call with its arguments repaired, or the record of why it is not run."""
+    call, name = slot.call, slot.call.name
+    if slot.approved is False:
+        reason = f" Their reason: {call.reason}" if call.reason else ""
+        return finished(
+            call, "denied", f"The user denied this call, so it was not run.{reason}\nDo not repeat it."
+        )
+    if state.queued and not slot.approved:
+        return finished(call, "skipped", "Not run: the user sent a new message first.")
+    if state.reply and state.reply.stop_reason == "length":
+        advice = "Make the call again, with shorter arguments or fewer calls at once."
+        return finished(
+            call, "skipped", f"Not run: your reply was cut off by the output token limit. {advice}"
+        )
+    if state.reply and state.reply.stop_reason == "refusal":
+        return finished(call, "skipped", "Not run: the reply ended in a refusal.")
+    if index >= MAX_CALLS_A_STEP:
+        return finished(call, "skipped", f"Not run: one step takes {MAX_CALLS_A_STEP} calls at most.")
+    if name not in rules.tools:
+        choice = f"Call one of these: {', '.join(rules.tools)}." if rules.tools else "Answer without tools."
+        return finished(call, "invalid", f"There is no tool named {shown(name)}. {choice}")
+    if isinstance(text := slot.request.arguments, str):
+        problem = f"the arguments must be one valid JSON object, but got {shown(text)}"
+        return finished(call, "invalid", f"{name}: {problem}. Call it again with a JSON object.")
+    schema = rules.tools[name].parameters
+    return replace(call, arguments=mend(call.arguments, schema, schema))
+
+
+def _needs_asking(call: Call, state: State, rules: Rules) -> bool:
+    slot = state.slots[call.id]
+    # A yes holds for the arguments that were shown, and the tool may have changed since.
+    if slot.asked:
+        return slot.call.arguments != call.arguments
+    return rules.tools[call.name].approval or bool(state.chosen("held"))
+
+
+def finished(call: Call, outcome: Outcome, result: str) -> CallFinished:
+    return CallFinished(call_id=call.id, name=call.name, outcome=outcome, result=result)
+
+
+def _names(calls: list[Call]) -> str:
+    return ", ".join(f"{call.name} ({call.id})" for call in calls)

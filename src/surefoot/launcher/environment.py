@@ -1,0 +1,101 @@
+"""Keys from `.env`, and whole environments from `--env-file`."""
+
+import contextlib
+import io
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from surefoot.core.errors import InputError
+from surefoot.runtime.runs import home_folder
+
+# A `.env` may belong to a stranger's repository, so only credentials are taken from it.
+_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY", "GITHUB_TOKEN", "GITEA_TOKEN", "HF_TOKEN")
+_SETTINGS = (
+    "OPENAI_BASE_URL",
+    "ANTHROPIC_BASE_URL",
+    "OLLAMA_HOST",
+    "GITHUB_API_URL",
+    "GITEA_URL",
+    "SUREFOOT_MODEL",
+    "SUREFOOT_HOME",
+)
+_HOME_FILE = f"{__name__}.home_file"
+
+
+def load_keys() -> None:
+    """Take the keys that the environment lacks from `.env` in the working folder."""
+    if not os.path.isfile(".env"):
+        return
+    try:
+        # Expanding ${NAME} would let the file pass off any secret of the environment as a key.
+        values = _read(".env", interpolate=False)
+    except InputError as error:
+        click.echo(f"{error} It is ignored.", err=True)
+        return
+    new = {name: value for name, value in values.items() if value and name not in os.environ}
+    _export({name: new[name] for name in _KEYS if name in new})
+    if ignored := ", ".join(name for name in _SETTINGS if name in new):
+        click.echo(f"Ignored in .env: {ignored}. If you trust the file, pass --env-file .env.", err=True)
+
+
+def load_file(path: str) -> None:
+    """Set every variable of the file."""
+    values = _read(path, interpolate=True)
+    _export(values)
+    if "SUREFOOT_HOME" in values:
+        click.get_current_context().meta[_HOME_FILE] = os.path.abspath(path)
+
+
+def home_file() -> str | None:
+    """The `--env-file` without which a later command would not find this one's runs."""
+    path: str | None = click.get_current_context().meta.get(_HOME_FILE)
+    return path
+
+
+def return_to(folder: str, env_file: str | None) -> None:
+    """Go back to where a run began, so that a relative path in a call means what it meant when approved."""
+    _export({"SUREFOOT_HOME": (home := str(home_folder()))})
+    if env_file:
+        if not os.path.exists(env_file):
+            raise InputError(f"The run began with --env-file {env_file}, which is gone. Pass another.")
+        _export(_read(env_file, interpolate=True) | {"SUREFOOT_HOME": home})
+    load_keys()
+    if os.path.isdir(folder) and not os.path.samefile(folder, "."):
+        click.get_current_context().with_resource(contextlib.chdir(folder))
+        load_keys()
+
+
+def _read(path: str, *, interpolate: bool) -> dict[str, str]:
+    import logging
+
+    from dotenv import dotenv_values
+
+    logging.getLogger("dotenv.main").setLevel(logging.ERROR)
+    try:
+        content = Path(path).read_text("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    except UnicodeError:
+        content = "\0"
+    if "\0" in content:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    values = dotenv_values(stream=io.StringIO(content), interpolate=interpolate)
+    return {name: value for name, value in values.items() if value is not None and "=" not in name}
+
+
+def _export(values: Mapping[str, str]) -> None:
+    """Set variables until the command ends."""
+    before = {name: os.environ.get(name) for name in values}
+
+    def restore() -> None:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+
+    click.get_current_context().call_on_close(restore)
+    os.environ.update(values)

@@ -1,1 +1,0 @@
-"""The rules of a run, as pure functions of its state."""

@@ -1,0 +1,121 @@
+"""The runs in a store: finding, reading and deleting them."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from surefoot.core.errors import InputError
+from surefoot.core.events import FORMAT, Record, RunStopped, Status, parse_record
+from surefoot.core.run import Run
+from surefoot.core.state import State
+from surefoot.runtime.stores import Store
+from surefoot.runtime.stores.files import FileStore
+
+_RUN_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@+=-]{0,127}")
+
+
+def home_folder(given: str | os.PathLike[str] | None = None) -> Path:
+    """The folder that is given, else `SUREFOOT_HOME`, else the user's data folder."""
+    if (home := os.environ.get("SUREFOOT_HOME") or None if given is None else given) is None:
+        import platformdirs
+
+        return platformdirs.user_data_path("surefoot", appauthor=False)
+    return Path(home).expanduser().absolute()
+
+
+def check_id(run_id: str) -> None:
+    if not (isinstance(run_id, str) and _RUN_ID.fullmatch(run_id)):
+        raise InputError(
+            f"{run_id!r:.140} cannot be a run id. Use a string of up to 128 letters, digits and _ . -"
+        )
+
+
+@dataclass(frozen=True)
+class Summary:
+    """One line of a list of runs. `status` is `damaged` where the journal cannot be read."""
+
+    id: str
+    status: Status | str
+    updated: float
+    question: str
+    cost_usd: float | None
+
+
+class Runs:
+    """By default, those in the files under the home folder."""
+
+    def __init__(self, store: Store | None = None) -> None:
+        self.store = store or FileStore(home_folder())
+
+    def require(self, run_id: str) -> None:
+        check_id(run_id)
+        if not self.store.exists(run_id):
+            raise InputError(
+                f'There is no run "{run_id}" in {self.store.place()}. "surefoot runs" lists them.'
+            )
+
+    def recent(self) -> list[tuple[float, str]]:
+        """Each run's time of last change and its id, newest first. A sync tool's stray copies are none."""
+        return [run for run in self.store.recent() if _RUN_ID.fullmatch(run[1])]
+
+    def find(self, name: str) -> str:
+        """The id of the run that an id, a unique prefix of one, or `last` names."""
+        check_id(name)
+        if self.store.exists(name):
+            return name
+        matches = [run_id for _, run_id in self.recent() if name == "last" or run_id.startswith(name)]
+        if not matches:
+            self.require(name)
+        if len(matches) > 1 and name != "last":
+            raise InputError(f'"{name}" could be {", ".join(matches[:5])}. Type more of the id.')
+        return matches[0]
+
+    def read(self, run_id: str) -> tuple[list[Record], State]:
+        """Replay a journal. Damage is an `InputError`."""
+        self.require(run_id)
+        records, state = [], State(run_id)
+        for number, line in enumerate(self.store.lines(run_id), 1):
+            try:
+                data = json.loads(line)
+                if number == 1 and data["format"] > FORMAT:
+                    break
+                records.append(parse_record(data))
+                state.apply(records[-1])
+            except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+                raise InputError(
+                    f"{self.store.place(run_id)}, line {number} is damaged: it is not a journal record. "
+                    "The file is unchanged; restore that line from a backup, or delete the run."
+                ) from None
+        else:
+            return records, state
+        raise InputError(f"{self.store.place(run_id)} is from a newer surefoot. Upgrade surefoot to open it.")
+
+    def get(self, run_id: str) -> Run:
+        """A stored run. One that never stopped is `running` if a process holds it, else `interrupted`."""
+        _, state = self.read(run_id)
+        if state.stop is None and not self.store.is_held(run_id):
+            _, state = self.read(run_id)  # It may have stopped between the reading and the look.
+            if state.stop is None:
+                reason = "Its process ended before the run did."
+                stop = RunStopped(run_id=run_id, status="interrupted", reason=reason, seconds=state.seconds)
+                for record in [*state.lost_calls(), stop]:
+                    state.apply(record)
+        return state.view()
+
+    def summaries(self, limit: int | None = None) -> list[Summary]:
+        """The newest runs."""
+        return [self._summary(run_id, updated) for updated, run_id in self.recent()[:limit]]
+
+    def _summary(self, run_id: str, updated: float) -> Summary:
+        try:
+            run = self.get(run_id)
+        except (InputError, OSError):
+            return Summary(run_id, "damaged", updated, "", None)
+        return Summary(run_id, run.status, updated, run.question, run.cost_usd)
+
+    def delete(self, run_id: str) -> None:
+        self.require(run_id)
+        if not self.store.delete(run_id):
+            raise InputError(f"Run {run_id} is running, so it was not deleted. Stop it first.")

@@ -1,0 +1,146 @@
+"""Journals as files under a home folder: `runs/ID.jsonl`, one JSON record a line."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from surefoot.core.errors import JournalError
+from surefoot.runtime.stores.lock import RunLock
+
+_SUFFIX = ".jsonl"
+_ROOM = 16_384
+
+
+class FileStore:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+
+    def place(self, run_id: str | None = None) -> str:
+        return str(self._home if run_id is None else self._path(run_id))
+
+    def exists(self, run_id: str) -> bool:
+        return self._path(run_id).is_file()
+
+    def lines(self, run_id: str) -> Iterator[bytes]:
+        with self._path(run_id).open("rb") as file:
+            yield from filter(_is_whole, file)
+
+    def recent(self) -> list[tuple[float, str]]:
+        runs = []
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self._home / "runs") as entries:
+            for entry in entries:
+                if entry.name.endswith(_SUFFIX) and entry.is_file():
+                    with suppress(FileNotFoundError):  # It has just been deleted.
+                        runs.append((entry.stat().st_mtime, entry.name.removesuffix(_SUFFIX)))
+        return sorted(runs, reverse=True)
+
+    def try_open(self, run_id: str) -> "FileWriter | None":
+        path, lock = self._path(run_id), self._lock(run_id)
+        with _writing(self._home):
+            self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.parent.mkdir(mode=0o700, exist_ok=True)
+            return FileWriter(path, lock) if lock.try_acquire() else None
+
+    def is_held(self, run_id: str) -> bool:
+        return self._lock(run_id).is_held()
+
+    def delete(self, run_id: str) -> bool:
+        path, lock = self._path(run_id), self._lock(run_id)
+        if not lock.try_acquire():
+            return False
+        try:
+            path.unlink()
+            path.with_suffix(".torn").unlink(missing_ok=True)
+        finally:
+            lock.release()
+        lock.path.unlink(missing_ok=True)
+        return True
+
+    def _path(self, run_id: str) -> Path:
+        return self._home / "runs" / f"{run_id}{_SUFFIX}"
+
+    def _lock(self, run_id: str) -> RunLock:
+        return RunLock(self._home / "locks" / run_id)
+
+
+class FileWriter:
+    """The file is opened for each record, so that hundreds of runs at once fit the limit on open files."""
+
+    def __init__(self, path: Path, lock: RunLock) -> None:
+        self._path, self._lock, self._home = path, lock, path.parent.parent
+        self._ends_cleanly = False
+        self._folder_synced = os.name != "posix"  # Only there can a folder be synced, or need it.
+
+    def append(self, line: str) -> None:
+        with _writing(self._home), self._at_end() as file:
+            file.write(f"{line}\n".encode())
+
+    def check_room(self) -> None:
+        with _writing(self._home):
+            size = self._path.stat().st_size
+            try:
+                with _private(self._path) as file:
+                    file.write(b" " * _ROOM)
+            finally:
+                os.truncate(self._path, size)
+
+    def sync(self) -> None:
+        with _writing(self._home):
+            with _private(self._path) as file:
+                os.fsync(file.fileno())
+            if not self._folder_synced:
+                folder = os.open(self._path.parent, os.O_RDONLY)
+                try:
+                    os.fsync(folder)
+                finally:
+                    os.close(folder)
+                self._folder_synced = True
+
+    def close(self) -> None:
+        self._lock.release()
+
+    @contextmanager
+    def _at_end(self) -> Iterator[BinaryIO]:
+        """The file, after its last whole record. A write that fails may leave a part of its own."""
+        if not self._ends_cleanly and self._path.exists():
+            self._mend()
+        self._ends_cleanly = False
+        with _private(self._path) as file:
+            yield file
+        self._ends_cleanly = True
+
+    def _mend(self) -> None:
+        """Finish a last line that lacks only its line end, or else move it aside."""
+        with self._path.open("r+b") as file:
+            last = b"".join(line for line in file if not line.endswith(b"\n"))
+            if last and _is_whole(last):
+                file.write(b"\n")
+            elif last:
+                with _private(self._path.with_suffix(".torn")) as aside:
+                    aside.write(last + b"\n")
+                file.truncate(file.tell() - len(last))
+
+
+def _is_whole(line: bytes) -> bool:
+    try:
+        return line.endswith(b"\n") or isinstance(json.loads(line), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _private(path: Path) -> BinaryIO:
+    return open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600))
+
+
+@contextmanager
+def _writing(home: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise JournalError(
+            f"The journal cannot be written in {home}: {error.strerror}. "
+            "Mend that and resume, or set SUREFOOT_HOME to another folder."
+        ) from None
