@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from surefoot.core.events import Event
     from surefoot.core.messages import Due, Price, Usage
     from surefoot.core.run import Call, Run
-    from surefoot.decide.grounding import unsupported_figures
+    from surefoot.text.evidence import unsupported_figures
     from surefoot.models.model import Model
     from surefoot.tools.checklist import checklist_tools
     from surefoot.tools.context import Context
@@ -45,7 +45,7 @@ _HOMES = {
     "core.messages": ("Due", "Price", "Usage"),
     "core.run": ("Call", "Run"),
     "models.model": ("Model",),
-    "decide.grounding": ("unsupported_figures",),
+    "text.evidence": ("unsupported_figures",),
     "tools.checklist": ("checklist_tools",),
     "tools.context": ("Context",),
     "tools.tool": ("Tool", "tool"),

@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
 
 from surefoot.core.errors import InputError
-from surefoot.core.events import Event
+from surefoot.core.events import Event, Notice
 from surefoot.core.messages import ToolSpec, Usage
 from surefoot.core.run import Run
 from surefoot.decide.actions import Role
 from surefoot.decide.rules import Grounding, Rules
 from surefoot.models.base import Backend, Emit
 from surefoot.models.model import Model
-from surefoot.runtime import decisions, telemetry, threads
+from surefoot.runtime import blocking, decisions, telemetry, threads
+from surefoot.runtime.blocking import Caller
 from surefoot.runtime.journal import Journal
 from surefoot.runtime.launch import Order, launch, stream
 from surefoot.runtime.runs import Runs, home_folder
@@ -126,7 +127,7 @@ class Agent:
             deps: Given to tools as `Context.deps`.
             meta: JSON values that are journalled, and come back as `run.meta`.
         """
-        return threads.block(self.arun(question, run_id, deps=deps, meta=meta))
+        return blocking.block(partial(self._drive, _new(question, run_id, deps, meta)))
 
     async def arun(
         self, question: str, run_id: str | None = None, *, deps: Any = None, meta: Meta = None
@@ -138,33 +139,45 @@ class Agent:
         self, question: str, run_id: str | None = None, *, deps: Any = None, meta: Meta = None
     ) -> Generator[Event, None, None]:
         """As `run`, yielding events. The first and the last have the `run_id`."""
-        return threads.iterate(self.astream(question, run_id, deps=deps, meta=meta))
+        return blocking.iterate(partial(self._stream, _new(question, run_id, deps, meta)))
 
     def astream(
         self, question: str, run_id: str | None = None, *, deps: Any = None, meta: Meta = None
     ) -> AsyncGenerator[Event, None]:
         """As `stream`, for `async for`."""
-        return stream(partial(self._drive, _new(question, run_id, deps, meta)))
+        return self._stream(_new(question, run_id, deps, meta))
 
-    def resume(self, run_id: str, message: str | None = None, *, deps: Any = None) -> Run:
-        """Go on with a run from where it stopped, or with a follow-up message."""
-        return threads.block(self.aresume(run_id, message, deps=deps))
+    def resume(
+        self, run_id: str, message: str | None = None, *, deps: Any = None, message_id: str | None = None
+    ) -> Run:
+        """Go on with a run from where it stopped, or with a follow-up message.
 
-    async def aresume(self, run_id: str, message: str | None = None, *, deps: Any = None) -> Run:
+        Args:
+            message_id: An id of your own. Sending it again gives that turn's result, or goes on with it.
+        """
+        return blocking.block(
+            partial(self._drive, Order(run_id, message=message, deps=deps, message_id=message_id))
+        )
+
+    async def aresume(
+        self, run_id: str, message: str | None = None, *, deps: Any = None, message_id: str | None = None
+    ) -> Run:
         """As `resume`."""
-        return await self._drive(Order(run_id, message=message, deps=deps))
+        return await self._drive(Order(run_id, message=message, deps=deps, message_id=message_id))
 
     def stream_resume(
-        self, run_id: str, message: str | None = None, *, deps: Any = None
+        self, run_id: str, message: str | None = None, *, deps: Any = None, message_id: str | None = None
     ) -> Generator[Event, None, None]:
         """As `resume`, yielding events."""
-        return threads.iterate(self.astream_resume(run_id, message, deps=deps))
+        return blocking.iterate(
+            partial(self._stream, Order(run_id, message=message, deps=deps, message_id=message_id))
+        )
 
     def astream_resume(
-        self, run_id: str, message: str | None = None, *, deps: Any = None
+        self, run_id: str, message: str | None = None, *, deps: Any = None, message_id: str | None = None
     ) -> AsyncGenerator[Event, None]:
         """As `stream_resume`, for `async for`."""
-        return stream(partial(self._drive, Order(run_id, message=message, deps=deps)))
+        return self._stream(Order(run_id, message=message, deps=deps, message_id=message_id))
 
     def get(self, run_id: str) -> Run:
         """A stored run, as it stands."""
@@ -198,8 +211,15 @@ class Agent:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _stream(self, order: Order, caller: Caller | None = None) -> AsyncGenerator[Event, None]:
+        return stream(partial(self._drive, order, caller))
+
     async def _drive(
-        self, order: Order, emit: Emit | None = None, caught_up: Callable[[], Awaitable[None]] | None = None
+        self,
+        order: Order,
+        caller: Caller | None = None,
+        emit: Emit | None = None,
+        caught_up: Callable[[], Awaitable[None]] | None = None,
     ) -> Run:
         if order.question is None:
             self._runs.require(order.run_id)
@@ -221,6 +241,8 @@ class Agent:
             on_approval=self._on_approval,
             emit=tell,
             caught_up=caught_up,
+            caller=caller,
+            refresh=self._refresh if self._mcp else None,
         )
         await launch(order, session)
         return self._with_output(journal.state.view())
@@ -240,16 +262,24 @@ class Agent:
 
     def _with_all_tools(self) -> tuple[Rules, UserCode]:
         with self._mcp_lock:
-            if self._mcp and not self._with_mcp:
+            if self._mcp and (not self._with_mcp or self._mcp.stale):
                 code = replace(self._code, tools=_by_name([*self._code.tools.values(), *self._mcp.tools()]))
                 rules = replace(self._rules, tools=_specs(code))
-                _check(rules, all_tools=True)
+                _check(rules, all_tools=not self._with_mcp)
                 self._with_mcp = rules, code
             return self._with_mcp or (self._rules, self._code)
 
+    async def _refresh(self, session: Session) -> None:
+        assert self._mcp
+        known = None if self._mcp.stale else self._with_mcp
+        session.rules, session.code = known or await threads.call(self._with_all_tools)
+        for text in self._mcp.take_notices():
+            session.emit(Notice(text=text))
+
     def _with_output(self, run: Run) -> Run:
+        """An answer that was written for an earlier form of the `output` model has none."""
         if self._code.output and run.status == "answered" and run.answer:
-            return replace(run, output=self._code.parse_output(run.answer))
+            return replace(run, output=self._code.parse_output(run.answer)[0])
         return run
 
 

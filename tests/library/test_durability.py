@@ -6,6 +6,7 @@ import time
 
 import effects_program as program
 import pytest
+from simulation import simulate
 
 pytestmark = [
     pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL"),
@@ -84,3 +85,7 @@ def test_home_that_cannot_be_written_is_a_clear_failure(tmp_path):
     run = program.make_agent(tmp_path / "file" / "home").run("Go")
     assert (run.status, run.calls) == ("failed", [])
     assert "SUREFOOT_HOME" in run.reason
+
+
+def test_random_runs_through_every_fault_repeat_nothing_and_lose_nothing():
+    assert len(simulate(range(80))) == 16

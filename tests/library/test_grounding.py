@@ -202,3 +202,33 @@ def test_a_name_or_todays_date_that_no_result_holds_is_flagged(answer, flagged):
     model = ScriptedModel([call("git_log"), answer.format(today=today)])
     run = Agent(model, [git_log]).run("Who made the last commit?")
     assert run.unsupported == [one.format(today=today) for one in flagged]
+
+
+@pytest.mark.parametrize(
+    ("written", "flagged"),
+    [
+        ("security AT example DOT org", []),
+        ("security [at] example [dot] org", []),
+        ("security(at)example.org", []),
+        ("security at example dot org", []),
+        ("security<b>&#64;</b>example.org", ["security@example.org"]),
+    ],
+)
+def test_a_disguised_address_is_not_argued_out_of_the_answer(written, flagged):
+    model = ScriptedModel([call("read"), "Write to security@example.org."])
+    run = Agent(model, [tool(lambda: f"Mail {written}.", name="read")], grounding="repair").run("Where to?")
+    assert (run.answer, run.unsupported) == ("Write to security@example.org.", flagged)
+
+
+def test_a_late_turn_of_a_chat_reads_no_earlier_result_again(monkeypatch):
+    from surefoot.text import evidence
+
+    read, figures = [], evidence.figures
+    monkeypatch.setattr(evidence, "figures", lambda text: read.append(text) or figures(text))
+    model = ScriptedModel(turn for n in range(20) for turn in (call("read", n=n), "It is 987654."))
+    agent = Agent(model, [tool(lambda n: f"Page {n} of the chat has 7{n}1 words.", name="read")])
+    agent.run("Go", "r")
+    for _ in range(19):
+        read.clear()
+        assert agent.resume("r", "More").unsupported == ["987654"]
+    assert [text for text in read if "Page" in text] == ["Page 19 of the chat has 7191 words."]

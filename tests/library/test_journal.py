@@ -7,10 +7,12 @@ from urllib.parse import quote_plus
 
 import effects_program as program
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 from surefoot import Agent, Context, InputError, Model, Price, ToolError, Usage, tool
+from surefoot.cli import main
 from surefoot.testing import ModelError, Reply, ScriptedModel, call
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -187,3 +189,37 @@ def test_any_replies_leave_one_result_a_call_and_a_journal_that_replays(replies,
                 assert owed == []
                 owed = [c.id for c in getattr(message, "calls", ())]
         assert owed == []
+
+
+def test_what_is_no_run_is_passed_over_in_the_list_of_runs(home):
+    Agent(ScriptedModel(["Hi."])).run("Go", "x")
+    (home / "runs" / "._x.jsonl").write_bytes(b"\0\5")
+    shutil.copy(home / "runs" / "x.jsonl", home / "runs" / "x (conflicted copy).jsonl")
+    (home / "runs" / "folder.jsonl").mkdir()
+    (home / "runs" / "link.jsonl").symlink_to(home / "gone")
+    assert [run["id"] for run in json.loads(CliRunner().invoke(main, ["runs", "--json"]).stdout)] == ["x"]
+    assert "Hi." in CliRunner().invoke(main, ["log", "last"]).stdout
+
+
+@pytest.mark.parametrize("kind", [str, Path])
+def test_a_database_address_is_no_home(kind):
+    with pytest.raises(InputError, match="store=") as raised:
+        Agent(ScriptedModel([]), home=kind("postgresql://ana:hunter2@db/runs"))
+    assert "hunter2" not in str(raised.value)
+
+
+@given(st.data())
+def test_a_damaged_journal_opens_or_is_refused_by_its_line(home, data):
+    lines = (SAMPLES / "journal-format-1.jsonl").read_bytes().splitlines()
+    at = data.draw(st.integers(0, len(lines) - 1))
+    record = json.loads(lines[at])
+    odd = st.sampled_from([None, True, -1, 1.5, "", "x", [], [None], [{}], {}, {"x": 1}])
+    record[data.draw(st.sampled_from(sorted(record)))] = data.draw(odd)
+    lines[at] = data.draw(
+        st.just(json.dumps(record).encode()) | st.sampled_from([*lines, b"[" * 10**5, b"\xff"])
+    )
+    (home / "runs").mkdir(exist_ok=True)
+    (home / "runs" / "r.jsonl").write_bytes(b"\n".join(lines) + b"\n")
+    for arguments in (["log", "r"], ["log", "r", "--json"], ["runs"]):
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        assert result.exit_code == 0 or "is damaged" in result.stderr or "newer" in result.stderr

@@ -326,3 +326,15 @@ def test_overflow_reported_by_the_server_is_trimmed_or_fails_clearly():
     assert Agent(model, [page_reader(9000)]).run("Go").status == "answered"
     assert len(model.requests[2].messages[-1].text) < 4600
     assert Agent(ScriptedModel(lambda request: too_long)).run("Go").reason == "The prompt is too long."
+
+
+def test_check_answer_gets_the_parsed_output_and_an_older_answer_still_opens():
+    from pydantic import create_model
+
+    seen, count = [], create_model("Count", n=int)
+    agent = Agent(
+        ScriptedModel(['{"n": 1}']), output=count, check_answer=lambda _, run: seen.append(run.output)
+    )
+    assert [agent.run("Go", "r").output] == seen == [count(n=1)]
+    later = Agent(ScriptedModel([]), output=create_model("Count", n=int, unit=str)).get("r")
+    assert (later.answer, later.output) == ('{"n": 1}', None)

@@ -93,3 +93,11 @@ def test_unknown_price_is_never_zero_and_cannot_be_limited():
     assert Agent(ScriptedModel(["Hi."], price=None)).run("Go").cost_usd is None
     with pytest.raises(InputError, match="price of scripted is unknown"):
         Agent(strong("Hi."), fallback=ScriptedModel([], price=None), max_cost=1).run("Go")
+
+
+@pytest.mark.parametrize("fault", ["outage", "fatal"])
+def test_the_fallback_takes_over_from_a_tool_model_that_is_down(fault):
+    down = ScriptedModel(lambda request: ModelError("Down.", fault, retry_after=0))
+    ping = tool(lambda: "pong", name="ping")
+    agent = Agent(ScriptedModel([]), [ping], tool_model=down, fallback=ScriptedModel([call("ping"), "Up."]))
+    assert agent.run("Go").answer == "Up."

@@ -1,8 +1,10 @@
 """What happens in a run. A `Record` goes into the journal; the other events are only streamed."""
 
 import time
-from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 from surefoot.core.messages import (
     Choice,
@@ -18,6 +20,7 @@ from surefoot.core.messages import (
 
 FORMAT = 1
 T = TypeVar("T")
+_AS_GIVEN = ("preview", "reason", "conclusion", "prompt")  # The user's code gives these, unchecked.
 _GUIDED = ("choices", "memo")
 Status = Literal["answered", "limit", "waiting", "failed", "running", "interrupted"]
 
@@ -107,6 +110,7 @@ class RunResumed(Record):
     today: str
     setup: str = ""
     message: str | None = None
+    message_id: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -267,7 +271,7 @@ _RECORDS = {vars(kind)["type"]: kind for kind in Record.__subclasses__()}
 
 def parse_record(data: dict[str, Any]) -> Record:
     """The inverse of `to_dict`. Raises `KeyError` or `TypeError` for what is not a record."""
-    record = _build(_RECORDS[data["type"]], data)
+    record: Record = _build(_RECORDS[data["type"]], data)
     if isinstance(record, ModelReplied | RunStopped):
         record.usage = _build(Usage, data.get("usage", {}))
     if isinstance(record, ModelReplied):
@@ -282,5 +286,35 @@ def parse_record(data: dict[str, Any]) -> Record:
 
 
 def _build(kind: type[T], data: dict[str, Any]) -> T:
-    known = vars(kind)["__dataclass_fields__"]
-    return kind(**{name: value for name, value in data.items() if name in known})
+    known = _json_types(cast(Any, kind))
+    own = {name: value for name, value in data.items() if name in known}
+    for name, value in own.items():
+        outer, inner = known[name]
+        fits = isinstance(value, outer) and (not inner or all(isinstance(item, inner) for item in value))
+        if not fits and name not in _AS_GIVEN:
+            raise TypeError(name)
+    return kind(**own)
+
+
+@cache
+def _json_types(kind: Any) -> dict[str, tuple[Any, Any]]:
+    """For each field, the classes that its stored value may have and, for a list, those of its items."""
+
+    def classes(hint: Any) -> Any:
+        origin = get_origin(hint) or hint
+        if origin in (Union, UnionType):
+            return tuple(map(classes, get_args(hint)))
+        stored = {
+            Any: object,
+            bool: object,
+            Literal: str,
+            tuple: list,
+            int: (int, float),
+            float: (int, float),
+        }
+        return dict if is_dataclass(origin) else stored.get(origin, origin)
+
+    return {
+        each.name: (classes(each.type), get_origin(each.type) is list and classes(get_args(each.type)[0]))
+        for each in fields(kind)
+    }

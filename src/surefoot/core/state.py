@@ -68,6 +68,8 @@ class State:
         self.computed: list[str] = []  # What a guide has worked out from results.
         self.consulted: events.ToolsConsulted | None = None  # These two hold until something happens.
         self.checked: events.AnswerChecked | None = None
+        self.message_ids: dict[str, int] = {}  # Each one's place in `said`.
+        self.has_markers = False  # Some text stands for a secret.
         self.escalated = False
         self.budget = Budget()
         self.steps = 0
@@ -146,6 +148,8 @@ class State:
             self.budget.nudges.clear()
         self.second_chance |= self.stop is not None and self.stop.status in ("limit", "failed")
         self.stop, self.setup = None, record.setup
+        if record.message_id is not None:
+            self.message_ids[record.message_id] = len(self.said)
         if record.message is not None:
             self._hear(record.message, record.today)
 
@@ -222,6 +226,15 @@ class State:
             for call_id, slot in self.slots.items()
             if slot.started == "unsafe"
         ]
+
+    def abandon(self) -> None:
+        """Mark a run as `interrupted` that never stopped, and that nothing is running."""
+        reason = "Its process ended before the run did."
+        stop = events.RunStopped(
+            run_id=self.run_id, status="interrupted", reason=reason, seconds=self.seconds
+        )
+        for record in [*self.lost_calls(), stop]:
+            self.apply(record)
 
     def view(self) -> Run:
         stop = self.stop or events.RunStopped(run_id=self.run_id, status="running")

@@ -1,5 +1,6 @@
 """Whether a reply without calls counts as the answer."""
 
+import re
 from dataclasses import replace
 
 from surefoot.core.events import ModelReplied, Nudged
@@ -8,8 +9,9 @@ from surefoot.core.state import State
 from surefoot.decide import routing
 from surefoot.decide.actions import CheckAnswer, Stop
 from surefoot.decide.due import due_calls
-from surefoot.decide.grounding import ground, unsupported_figures
+from surefoot.decide.grounding import ground
 from surefoot.decide.rules import Rules
+from surefoot.text.evidence import unsupported_figures
 
 MAX_RETRIES = 2
 
@@ -38,15 +40,24 @@ def judge(reply: ModelReplied, state: State, rules: Rules, *, at_limit: bool) ->
             return Nudged(kind=kind, text=complaint)
         return replace(stop, status="failed" if kind == "output" else "limit", reason=reason)
 
-    # A name may be common knowledge, so it is flagged and not argued with.
-    invented = [f for f in stop.unsupported if f not in stop.assumed and unsupported_figures(f, ())]
-    if rules.grounding == "repair" and invented and tried["grounding"] < MAX_RETRIES and not at_limit:
+    may_repair = rules.grounding == "repair" and tried["grounding"] < MAX_RETRIES and not at_limit
+    if invented := [
+        f for f in stop.unsupported if may_repair and f not in stop.assumed and _is_invented(f, state)
+    ]:
         text = (
             f"These figures in your answer are in no tool result: {', '.join(invented[:10])}. Get them from "
             "a tool, or write the answer again with only the figures that the results give."
         )
         return Nudged(kind="grounding", text=text)
     return stop
+
+
+def _is_invented(claim: str, state: State) -> bool:
+    """A name may be common knowledge, and an address may stand in a result in disguise."""
+    if "@" in claim or "://" in claim:
+        parts = re.findall(r"\w+", claim.lower().rpartition("://")[2])
+        return not any(all(part in (call.result or "").lower() for part in parts) for call in state.calls)
+    return bool(unsupported_figures(claim, ()))
 
 
 def _dead_end(reply: ModelReplied, stop: Stop, state: State) -> Stop | None:

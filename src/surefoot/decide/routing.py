@@ -63,11 +63,13 @@ def retry_delay(
     return delay if delay <= _LONGEST_WAIT and (left is None or delay < left) else None
 
 
-def recovery(error: ModelError, state: State, rules: Rules) -> Record | None:
+def recovery(error: ModelError, role: Role, state: State, rules: Rules) -> Record | None:
     """How a run goes on after a request has failed for good, if it can."""
     if error.fault in ("outage", "garbled") and can_escalate(state, rules):
         cause = "a provider outage" if error.fault == "outage" else "a call that could not be parsed"
         return _move(rules, f"{cause}: {error}")
+    if role == "tool_model" and error.fault == "fatal" and can_escalate(state, rules):
+        return _move(rules, f"the tool model cannot be used: {error}")
     if error.fault == "garbled" and state.budget.nudges["garbled"] < _MAX_GARBLED:
         text = f"Your last tool call could not be read: {error}\nMake it again, with valid JSON arguments."
         return Nudged(kind="garbled", text=text)

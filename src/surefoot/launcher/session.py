@@ -27,6 +27,7 @@ from surefoot.core.state import State
 from surefoot.launcher import environment, stored_runs
 from surefoot.launcher.commands import FAILED, INTERRUPTED, LIMIT, WAITING
 from surefoot.launcher.options import Settings, print_json
+from surefoot.runtime.secrets import Secrets
 
 if TYPE_CHECKING:
     from surefoot.agent import Agent
@@ -83,10 +84,10 @@ class Session:
         """The session that a stored run was last in, with any flags that have changed since."""
         if not (command := stored_runs.command_of(run)):
             raise InputError(f"Run {run.id} was started by a program. Continue it there, with Agent.resume.")
-        flags = _flags_of(run)
+        flags = Secrets().reveal({**_flags_of(run), "folder": run.meta["folder"]}, run.id)
         settings = changes.over(flags["settings"]).pinned()
         changes.check_model_names(settings.model, settings.fallback, settings.tool_model)
-        environment.return_to(run.meta["folder"], None if changes.env_file else settings.env_file)
+        environment.return_to(flags["folder"], None if changes.env_file else settings.env_file)
         return cls(command, options or flags["options"], settings)
 
     def __enter__(self) -> Self:

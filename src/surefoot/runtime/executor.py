@@ -1,10 +1,13 @@
 """Running tools: the intent first, then the call under its time limit, then the result."""
 
 import asyncio
-import json
+import logging
 import math
 import time
-from collections.abc import AsyncIterator, Iterator
+import traceback
+from collections.abc import AsyncIterator, Callable, Iterator
+from functools import partial
+from inspect import isawaitable, iscoroutinefunction
 from itertools import islice
 from typing import Any
 
@@ -13,24 +16,30 @@ from surefoot.core.events import CallFinished, CallStarted
 from surefoot.core.history import cut
 from surefoot.core.messages import Effect, Outcome
 from surefoot.core.run import Call
-from surefoot.runtime import threads
+from surefoot.runtime import async_tools, threads
+from surefoot.runtime.blocking import Caller, is_from_signal
+from surefoot.runtime.outcomes import describe, message_of, reach_of
+from surefoot.runtime.results import JOURNAL_LIMIT, MAX_ITEMS, as_text
 from surefoot.runtime.session import Session
-from surefoot.runtime.user_code import crash_report
+from surefoot.runtime.user_code import ADVICE
 from surefoot.tools.context import Context
-from surefoot.tools.tool import Tool
+from surefoot.tools.tool import DEFAULT_TIMEOUT, Tool
 
-JOURNAL_LIMIT = 1_000_000  # The characters of one result that the journal keeps.
-_MAX_ITEMS = 100_000  # Taken from a generator, which may never end.
+_UNKNOWN = "so it may or may not have happened."
+_log = logging.getLogger("surefoot")
+_log.addHandler(logging.NullHandler())
 
 
 async def run_calls(calls: list[Call], session: Session) -> None:
     """Run calls together, journalling each result as it comes."""
     tools, left = session.code.tools, session.seconds_left
+    if caller := _caller_for(calls, session):
+        calls = calls[:1]
     for call in calls:
-        await _declare(call, tools[call.name].effect, session)
+        await _declare(call, tools[call.name].effect, session, in_step=caller is not None)
     began = time.monotonic()
     limits = {call.id: min(tools[call.name].timeout, math.inf if left is None else left) for call in calls}
-    running = {asyncio.create_task(_attempt(tools[call.name], call, session)): call for call in calls}
+    running = {asyncio.create_task(_attempt(tools[call.name], call, session, caller)): call for call in calls}
     try:
         while running:
             wait = began + min(limits[call.id] for call in running.values()) - time.monotonic()
@@ -51,101 +60,121 @@ async def run_calls(calls: list[Call], session: Session) -> None:
             task.cancel()
 
 
-async def _declare(call: Call, effect: Effect, session: Session) -> None:
+def _caller_for(calls: list[Call], session: Session) -> Caller | None:
+    """The thread that waits in a blocking method, if the calls are to run there, one at a time."""
+    tools = [session.code.tools[name] for name in {call.name for call in calls}]
+    functions = [tool.function for tool in tools if not iscoroutinefunction(tool.function)]
+    if not (functions and (caller := session.caller)):
+        return None
+    is_unhurried = len(calls) == 1 and tools[0].timeout == DEFAULT_TIMEOUT and session.rules.timeout is None
+    return (
+        caller if caller.is_needed_by(session.deps, *functions) or (is_unhurried and caller.is_free) else None
+    )
+
+
+async def _declare(call: Call, effect: Effect, session: Session, *, in_step: bool) -> None:
     """Journal the intent to run a call: durably, unless it only reads."""
-    intent = CallStarted(call_id=call.id, name=call.name, arguments=call.arguments, effect=effect)
-    if effect == "read":
-        session.record(intent)
-        return
-    session.journal.writer.check_room()
-    session.record(intent)
+    if effect != "read":
+        session.journal.writer.check_room()
+    session.record(CallStarted(call_id=call.id, name=call.name, arguments=call.arguments, effect=effect))
     try:
-        await threads.call(session.journal.writer.sync)
+        if effect != "read":
+            await threads.call(session.journal.writer.sync)
+        if in_step and session.caught_up:  # A stream's reader lends its thread only while it waits.
+            await session.caught_up()
     except BaseException:
         text = "Not run: the run was stopped just before this call. Make it again if it is still needed."
         session.record(_finished(call, "skipped", text))
         raise
 
 
-async def _attempt(tool: Tool, call: Call, session: Session) -> CallFinished | BaseException:
-    state = session.state
+async def _attempt(
+    tool: Tool, call: Call, session: Session, caller: Caller | None
+) -> CallFinished | BaseException:
+    run, reveal = session.view(), session.reveal
     context = Context(
-        run_id=state.run_id, call_id=call.id, deps=session.deps, state=state.data, messages=state.said
+        run_id=run.id, call_id=call.id, deps=session.deps, state=run.state, messages=run.messages
     )
+    outcome: Outcome = "ok"
     try:
-        outcome: Outcome = "ok"
-        try:
-            bound = tool._bind(tool._validate(call.arguments)[1], context)
-            value = await threads.call(bound)
-        except ToolError as miss:
-            outcome, value = "miss", str(miss) or f"{call.name} found nothing."
-        finished = _finished(call, outcome, await _render(value))
-        try:
-            finished.state, finished.removed = context._draft.changes()
-        except (TypeError, ValueError) as error:  # The call itself happened, and must not be made again.
-            finished.result += f"\n[Its changes to Context.state were not saved: {error}]"
-        finished.granted_steps = context._granted_steps
-        return finished
-    except OutcomeUnknown as error:
-        return _finished(call, "unknown" if tool.effect == "unsafe" else "error", str(error))
-    except (Exception, SystemExit, asyncio.CancelledError) as error:
-        return _finished(call, "error", crash_report(call.name, error))
+        value = await _value_of(
+            tool._bind(tool._validate(reveal(call.arguments))[1], context), session, caller
+        )
+    except ToolError as miss:
+        outcome, value = "miss", message_of(miss) or f"{call.name} found nothing."
+    except (Exception, SystemExit, asyncio.CancelledError, BaseExceptionGroup) as error:
+        return error if is_from_signal(error) else _failed(tool, call, error, session)
     except BaseException as error:  # Raised inside a task, KeyboardInterrupt would stop the event loop.
         return error
+    try:
+        finished = _finished(call, outcome, as_text(value))
+    except Exception as error:
+        unreadable = OutcomeUnknown(f"{describe(f'Reading the result of {call.name}', error)}, {_UNKNOWN}")
+        return _failed(tool, call, unreadable.with_traceback(error.__traceback__), session)
+    try:
+        finished.state, finished.removed = context._draft.changes()
+    except Exception as error:  # The call itself happened, and must not be made again.
+        finished.result += f"\n[Its changes to Context.state were not saved: {message_of(error)}]"
+    finished.granted_steps = context._granted_steps
+    return finished
+
+
+async def _value_of(bound: Callable[[], Any], session: Session, caller: Caller | None) -> Any:
+    """A generator's work is done as it is read, so that is part of the call."""
+
+    def work() -> Any:
+        return list(islice(value, MAX_ITEMS)) if isinstance(value := bound(), Iterator) else value
+
+    value = bound() if iscoroutinefunction(bound) else await (caller.call if caller else threads.call)(work)
+    if isawaitable(value) or isinstance(value, AsyncIterator):
+        value = await async_tools.run(partial(_settled, value), session.caller)
+    if isinstance(value, Iterator):
+        value = await threads.call(partial(list, islice(value, MAX_ITEMS)))
+    return value
+
+
+async def _settled(value: Any) -> Any:
+    value = await value if isawaitable(value) else value
+    if not isinstance(value, AsyncIterator):
+        return value
+    items = []
+    async for item in value:
+        items.append(item)
+        if len(items) == MAX_ITEMS:
+            break
+    return items
+
+
+def _failed(tool: Tool, call: Call, error: BaseException, session: Session) -> CallFinished:
+    if not isinstance(error, asyncio.CancelledError):
+        _log_failure(call, error, session)
+    cause, reach = describe(call.name, error), reach_of(error)
+    if isinstance(error, OutcomeUnknown):
+        return _finished(call, "unknown" if tool.effect == "unsafe" else "error", message_of(error))
+    if tool.effect == "unsafe" and reach == "lost":
+        return _finished(call, "unknown", f"{cause}\nIts answer was lost, {_UNKNOWN}")
+    if tool.effect == "unsafe":
+        cause += (
+            "\nIt did not connect, so it did not act." if reach == "never" else "\nIt may have partly run."
+        )
+    return _finished(call, "error", f"{cause}\n{ADVICE}")
+
+
+def _log_failure(call: Call, error: BaseException, session: Session) -> None:
+    trace, place = "".join(traceback.format_exception(error)), (call.name, call.id, session.state.run_id)
+    if (clean := session.journal.secrets.scrub(trace)) == trace:
+        _log.error("%s (%s of run %s) failed", *place, exc_info=error)
+    else:
+        _log.error("%s (%s of run %s) failed\n%s", *place, clean)
 
 
 def _timed_out(task: asyncio.Task[Any], call: Call, limit: float, session: Session) -> CallFinished:
     task.cancel()
     late = f"{call.name} timed out: it did not finish within {limit:.3g} seconds"
     if session.rules.tools[call.name].effect == "unsafe":
-        return _finished(call, "unknown", f"{late}, so it may or may not have happened.")
+        return _finished(call, "unknown", f"{late}, {_UNKNOWN}")
     return _finished(call, "timeout", f"{late}. Ask it for less, try another way, or tell the user.")
 
 
 def _finished(call: Call, outcome: Outcome, text: str) -> CallFinished:
     return CallFinished(call_id=call.id, name=call.name, outcome=outcome, result=cut(text, JOURNAL_LIMIT))
-
-
-async def _render(value: Any) -> str:
-    """Whatever a tool returned, as text."""
-    if isinstance(value, Iterator):  # A generator's work is done as it is read.
-        generator = value
-        value = await threads.call(lambda: list(islice(generator, _MAX_ITEMS)))
-    elif isinstance(value, AsyncIterator):
-        value = await _collect(value)
-    if value is None:
-        return "Done; nothing was returned."
-    try:
-        return _text(value) or "(empty)"
-    except (TypeError, ValueError, RecursionError):  # Keys that JSON cannot have, or a cycle.
-        return str(value)
-
-
-async def _collect(generator: AsyncIterator[Any]) -> list[Any]:
-    items = []
-    async for item in generator:
-        items.append(item)
-        if len(items) == _MAX_ITEMS:
-            break
-    return items
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, bytes | bytearray):
-        return value[: JOURNAL_LIMIT + 1].decode(errors="replace")
-    if not isinstance(value, str | int | float | list | tuple | dict):
-        value = _jsonable(value)  # A date, a Decimal or a data frame becomes text, which needs no quotes.
-    if isinstance(value, str):
-        return value
-    pieces, size = [], 0
-    for piece in json.JSONEncoder(ensure_ascii=False, default=_jsonable).iterencode(value):
-        pieces.append(piece[: JOURNAL_LIMIT + 1])
-        if (size := size + len(piece)) > JOURNAL_LIMIT:
-            break
-    return "".join(pieces)
-
-
-def _jsonable(value: Any) -> Any:
-    from pydantic_core import to_jsonable_python
-
-    return to_jsonable_python(value, fallback=str)

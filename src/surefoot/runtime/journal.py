@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from surefoot.core.errors import InputError
-from surefoot.core.events import Record, parse_record
+from surefoot.core.events import Record, RunResumed, parse_record
 from surefoot.core.state import State
 from surefoot.runtime.runs import Runs, check_id
-from surefoot.runtime.secrets import Secrets
+from surefoot.runtime.secrets import MARKER, Secrets
 from surefoot.runtime.stores import Writer
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
@@ -48,14 +48,23 @@ class Journal:
     def append(self, record: Record) -> Record:
         """Store a record, then apply it. Returns it as it was stored."""
         line = _encode(record.to_dict())
-        if self.secrets.are_in(line) or (not line.isascii() and _SURROGATE.search(line)):
-            record = parse_record(self.secrets.scrub(json.loads(line)))
+        if self.secrets.may_be_in(line) or (not line.isascii() and _SURROGATE.search(line)):
+            record = parse_record(self.secrets.hide(json.loads(line), self.state.run_id))
             line = _encode(record.to_dict())
+            self.state.has_markers |= MARKER in line
         if not line.isascii():
             line = _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
         self.writer.append(line)
         self.state.apply(record)
         return record
+
+    def rewind(self, messages: int) -> None:
+        """Take the state back to where the first `messages` of the person's had been dealt with."""
+        records, _ = self._runs.read(self.state.run_id)
+        later = [
+            at for at, one in enumerate(records) if isinstance(one, RunResumed) and one.message is not None
+        ]
+        self.state = State(self.state.run_id, records[: later[messages - 1]])
 
     def close(self) -> None:
         if self._writer:

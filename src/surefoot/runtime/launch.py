@@ -5,12 +5,11 @@ import copy
 import datetime
 import json
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from surefoot.core.errors import InputError, JournalError
 from surefoot.core.events import Event, Record, RunResumed, RunStarted, RunStopped
-from surefoot.core.state import State
 from surefoot.models.base import Emit
 from surefoot.runtime import loop
 from surefoot.runtime.session import Session
@@ -27,11 +26,19 @@ class Order:
     message: str | None = None
     deps: Any = None
     meta: Mapping[str, Any] | None = None
+    message_id: str | None = None
 
     def __post_init__(self) -> None:
         for text in (self.question, self.message):
             if text is not None:
                 _check_message(text)
+        if self.message_id is not None:
+            if not (isinstance(self.message_id, str) and 0 < len(self.message_id) <= 256):
+                raise InputError(
+                    f"message_id must be text of up to 256 characters, not {self.message_id!r:.60}."
+                )
+            if self.message is None:
+                raise InputError("message_id names a message, but none was given. Pass one, or leave it out.")
         try:
             json.dumps(dict(self.meta or {}), allow_nan=False)
         except (TypeError, ValueError) as error:
@@ -52,8 +59,13 @@ async def launch(order: Order, session: Session) -> None:
     try:
         for pause in session.journal.acquire():
             await asyncio.sleep(pause)
-        opening = _opening(order, session)
-        if (stop := session.state.stop) and _is_finished(session.state, order):
+        place = _place_of_repeat(order, session)
+        opening = _opening(order if place is None else replace(order, message=None, message_id=None), session)
+        if is_past := place is not None and place + 1 < len(session.state.said):
+            session.journal.rewind((place or 0) + 1)
+            if session.state.stop is None:
+                session.state.abandon()
+        if (stop := session.state.stop) and (is_past or _is_finished(stop, order, place is not None)):
             session.emit(opening)
             session.emit(stop)
         else:
@@ -66,10 +78,26 @@ async def launch(order: Order, session: Session) -> None:
             await backend.close()
 
 
-def _is_finished(state: State, order: Order) -> bool:
-    status = state.stop and state.stop.status
-    # Starting again with the same id is a retry, which must not renew the limits as a resume does.
-    return (status == "answered" and order.message is None) or (status == "limit" and bool(order.question))
+def _place_of_repeat(order: Order, session: Session) -> int | None:
+    """Which of the person's messages this one is, if its `message_id` has been sent before."""
+    place = session.state.message_ids.get(order.message_id or "")
+    if place is not None and not _is_same(order.message or "", session.state.said[place], session):
+        raise InputError(
+            f'Run {order.run_id} already has another message with the id "{order.message_id}". Use a new id.'
+        )
+    return place
+
+
+def _is_same(message: str, stored: str, session: Session) -> bool:
+    secrets = session.journal.secrets
+    return stored in (secrets.scrub(message), secrets.mark(message, session.state.run_id))
+
+
+def _is_finished(stop: RunStopped, order: Order, is_repeat: bool) -> bool:
+    # A request that is sent again is a retry, which must not renew the limits as a resume does.
+    if is_repeat or order.question:
+        return stop.status in ("answered", "limit")
+    return stop.status == "answered" and order.message is None
 
 
 def _opening(order: Order, session: Session) -> Record:
@@ -87,11 +115,17 @@ def _opening(order: Order, session: Session) -> Record:
             setup=rules.checksum,
             meta=dict(order.meta or {}),
         )
-    if order.question is not None and session.journal.secrets.scrub(order.question) != start.question:
+    if order.question is not None and not _is_same(order.question, start.question, session):
         raise InputError(
             f"Run {order.run_id} already exists, with another question. Use a new run_id, or resume it."
         )
-    return RunResumed(run_id=order.run_id, today=today, setup=rules.checksum, message=order.message)
+    return RunResumed(
+        run_id=order.run_id,
+        today=today,
+        setup=rules.checksum,
+        message=order.message,
+        message_id=order.message_id,
+    )
 
 
 async def stream(

@@ -2,6 +2,7 @@
 
 import copy
 from functools import partial
+from inspect import isawaitable
 
 from surefoot.core.errors import JournalError, ModelError
 from surefoot.core.events import Decided, Record, RunStopped
@@ -17,7 +18,7 @@ from surefoot.decide.actions import (
     Stop,
 )
 from surefoot.decide.next_action import next_action
-from surefoot.runtime import threads
+from surefoot.runtime import async_tools, threads
 from surefoot.runtime.executor import run_calls
 from surefoot.runtime.session import Session
 from surefoot.runtime.turns import take_turn
@@ -45,6 +46,8 @@ async def _loop(session: Session) -> Stop:
     while True:
         if session.caught_up:
             await session.caught_up()
+        if session.refresh and not session.state.open_slots:
+            await session.refresh(session)
         match next_action(session.state, session.rules, session.seconds):
             case AskModel() as action:
                 await take_turn(action, session)
@@ -53,11 +56,14 @@ async def _loop(session: Session) -> Stop:
                     await run_calls(calls, session)
             case RequestApproval(calls):
                 for call in [] if _refuse_invalid(session) else calls:
-                    session.record(session.code.request_approval(call, session.state))
+                    request = partial(session.code.request_approval, session.revealed(call), session.view())
+                    session.record(await session.call_back(request))
             case ConsultTools(may_conclude):
-                session.journal.append(session.code.consult_tools(session.state, may_conclude=may_conclude))
+                consult = partial(session.code.consult_tools, session.view(), may_conclude)
+                session.journal.append(await session.call_back(consult))
             case CheckAnswer(answer):
-                session.journal.append(session.code.check(answer, session.state))
+                check = partial(session.code.check, answer, session.view())
+                session.journal.append(await session.call_back(check))
             case Note(records):
                 for record in records:
                     session.record(record)
@@ -69,7 +75,8 @@ async def _loop(session: Session) -> Stop:
 
 
 def _refuse_invalid(session: Session) -> bool:
-    refusals = session.code.refusals(session.state)
+    calls = [session.revealed(slot.call) for slot in session.state.open_slots]
+    refusals = [refusal for call in calls if (refusal := session.code.refusal(call, session.state))]
     for refusal in refusals:
         session.record(refusal)
     return bool(refusals)
@@ -81,7 +88,10 @@ async def _ask_person(calls: list[Call], session: Session) -> bool:
     for call in calls if session.on_approval else ():
         assert session.on_approval
         with session.clock_stopped():
-            decision = await threads.call(partial(session.on_approval, copy.deepcopy(call)))
+            ask, caller = partial(session.on_approval, copy.deepcopy(session.revealed(call))), session.caller
+            decision = await (caller.call(ask) if caller and not caller.has_loop else threads.call(ask))
+            if isawaitable(decision):
+                decision = await async_tools.run(partial(lambda pending: pending, decision), caller)
         if decision is not None:
             reason = decision if isinstance(decision, str) else None
             session.record(Decided(call_id=call.id, approved=decision is True, reason=reason))

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from surefoot.core.errors import InputError
-from surefoot.core.events import FORMAT, Record, RunStopped, Status, parse_record
+from surefoot.core.events import FORMAT, Record, Status, parse_record
 from surefoot.core.run import Run
 from surefoot.core.state import State
+from surefoot.runtime.secrets import MARKER
 from surefoot.runtime.stores import Store
 from surefoot.runtime.stores.files import FileStore
 
+_MARKER = MARKER.encode()
 _RUN_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@+=-]{0,127}")
 
 
@@ -22,6 +24,11 @@ def home_folder(given: str | os.PathLike[str] | None = None) -> Path:
         import platformdirs
 
         return platformdirs.user_data_path("surefoot", appauthor=False)
+    if address := re.match(r"(?i)[a-z][a-z0-9+]+:(?=/)", os.fspath(home)):
+        raise InputError(
+            f"home, or SUREFOOT_HOME, must be a folder, but got a {address[0]}// address. "
+            "A database would be given as store=, which this release does not have: it keeps runs in files."
+        )
     return Path(home).expanduser().absolute()
 
 
@@ -83,6 +90,7 @@ class Runs:
                     break
                 records.append(parse_record(data))
                 state.apply(records[-1])
+                state.has_markers |= _MARKER in line
             except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
                 raise InputError(
                     f"{self.store.place(run_id)}, line {number} is damaged: it is not a journal record. "
@@ -98,10 +106,7 @@ class Runs:
         if state.stop is None and not self.store.is_held(run_id):
             _, state = self.read(run_id)  # It may have stopped between the reading and the look.
             if state.stop is None:
-                reason = "Its process ended before the run did."
-                stop = RunStopped(run_id=run_id, status="interrupted", reason=reason, seconds=state.seconds)
-                for record in [*state.lost_calls(), stop]:
-                    state.apply(record)
+                state.abandon()
         return state.view()
 
     def summaries(self, limit: int | None = None) -> list[Summary]:

@@ -1,16 +1,38 @@
-"""Keeping known secrets out of whatever is journalled, and so out of prompts, spans and errors."""
+"""Keeping known secrets out of whatever is journalled, and so out of prompts, spans and errors.
 
-import json
+In what a tool is to get, a secret gives way to a marker, which a process that knows the secret can turn back.
+Anywhere else it is blanked out for good, so that no model can have a tool send on a key that it has met.
+"""
+
+import base64
+import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from html.entities import html5
 from typing import Any
-from urllib.parse import quote
 
+BLANK, MARKER = "[secret]", "[secret:"
+_MARKED = re.compile(r"\[secret:[a-p]{12}\]")
 _SECRET_NAME = re.compile(
     r"(^|_)(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|TOKEN|PASSWORD|PASSWD|PASS)$", re.IGNORECASE
 )
 _PLAIN_WORD = re.compile(r".{0,7}|[a-z]{8,11}")  # "postgres" and the like would be blanked out of any text.
+_FOR_TOOLS = ("arguments", "state", "removed", "question", "message", "meta")
+_OURS = (
+    "type",
+    "name",
+    "call_id",
+    "run_id",
+    "id",
+    "model",
+    "kind",
+    "outcome",
+    "status",
+    "stop_reason",
+    "message_id",
+)
 
 
 class Secrets:
@@ -19,32 +41,119 @@ class Secrets:
     def __init__(self, keys: Iterable[str | None] = ()) -> None:
         named = (os.environ[name] for name in os.environ if _SECRET_NAME.search(name))
         values = {value.strip() for value in (*keys, *named) if value}
-        written = {form for value in values if not _PLAIN_WORD.fullmatch(value) for form in _forms(value)}
-        self._values = sorted(written, key=len, reverse=True)
-        self._in_json = [_in_json(value) for value in self._values]
+        self._values = tuple(sorted(value for value in values if not _PLAIN_WORD.fullmatch(value)))
+        self._signs = _signs(self._values)
+        self._marked: dict[str, str] = {}
 
-    def are_in(self, line: str) -> bool:
-        """Whether a line of JSON holds any."""
-        return any(value in line for value in self._in_json)
+    def may_be_in(self, text: str) -> bool:
+        """A quick test, which also holds for the text's JSON."""
+        return any(sign in text for sign in self._signs)
 
     def scrub(self, value: Any) -> Any:
-        """A JSON value with the secrets replaced, and with no lone surrogate, which UTF-8 cannot hold."""
-        if isinstance(value, dict):
-            return {self.scrub(key): self.scrub(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self.scrub(item) for item in value]
-        if isinstance(value, str):
-            for secret in self._values:
-                value = value.replace(secret, "[secret]")
-            return value.encode(errors="replace").decode()
-        return value
+        """A JSON value with the secrets blanked out, and with no lone surrogate, which UTF-8 cannot hold."""
+        return _each_text(value, partial(self._replace, lambda _: BLANK))
+
+    def mark(self, value: Any, run_id: str) -> Any:
+        """As `scrub`, with markers."""
+
+        def marker(found: re.Match[str]) -> str:
+            self._marked[written := _marker(found[0], run_id)] = found[0]
+            return written
+
+        return _each_text(value, partial(self._replace, marker))
+
+    def hide(self, record: dict[str, Any], run_id: str) -> dict[str, Any]:
+        """A record, or a call in one, as it may be stored."""
+
+        def field(name: str, value: Any) -> Any:
+            if name == "calls":
+                return [self.hide(call, run_id) for call in value]
+            if name == "due":
+                return {tool: self.hide(due, run_id) for tool, due in value.items()}
+            if name in _OURS:
+                return _each_text(value, _encodable)
+            return self.mark(value, run_id) if name in _FOR_TOOLS else self.scrub(value)
+
+        return {name: field(name, value) for name, value in record.items()}
+
+    def reveal(self, value: Any, run_id: str) -> Any:
+        """The inverse of `mark`. The marker of a secret that is not known here stays."""
+
+        def secret(found: re.Match[str]) -> str:
+            known = (value for value in self._values if _marker(value, run_id) == found[0])
+            return self._marked.get(found[0]) or next(known, found[0])
+
+        return _each_text(value, partial(_MARKED.sub, secret))
+
+    def _replace(self, by: Callable[[re.Match[str]], str], text: str) -> str:
+        return _encodable(_pattern(self._values).sub(by, text) if self.may_be_in(text) else text)
 
 
-def _forms(secret: str) -> set[str]:
-    """As it is, and as a JSON result, an exception or a URL escapes it."""
-    in_url = quote(secret, safe="", errors="replace")
-    return {secret, _in_json(secret), json.dumps(secret)[1:-1], repr(secret)[1:-1], in_url}
+def is_marked(text: str) -> bool:
+    return bool(_MARKED.search(text))
 
 
-def _in_json(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)[1:-1]
+def _each_text(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {_each_text(key, change): _each_text(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_each_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+@lru_cache(256)
+def _marker(text: str, run_id: str) -> str:
+    """The hash is slow and salted, since a guess at the secret can be tried against it."""
+    digest = hashlib.pbkdf2_hmac("sha256", text.encode(errors="replace"), run_id.encode(), 100_000)
+    return f"{MARKER}{''.join(chr(ord('a') + byte % 16) for byte in digest[:12])}]"
+
+
+def _spellings(secret: str) -> Iterator[str]:
+    """As it is, in hex, and in Base64 at each of the three places where it can fall in a longer text."""
+    data = secret.encode(errors="replace")
+    yield from (secret, data.hex(), data.hex().upper())
+    for shift in range(3):
+        for encode in (base64.b64encode, base64.urlsafe_b64encode):
+            yield encode(bytes(shift) + data).decode()[(shift * 8 + 5) // 6 : (shift + len(data)) * 8 // 6]
+
+
+@lru_cache(16)
+def _signs(secrets: tuple[str, ...]) -> frozenset[str]:
+    """No escaping changes a run of ASCII letters and digits."""
+    spellings = (spelling for secret in secrets for spelling in _spellings(secret))
+    return frozenset(max(re.split("[^A-Za-z0-9]", spelling), key=len) for spelling in spellings)
+
+
+@lru_cache(16)
+def _pattern(secrets: tuple[str, ...]) -> re.Pattern[str]:
+    spellings = sorted(
+        {one for secret in secrets for one in _spellings(secret)}, key=lambda one: (-len(one), one)
+    )
+    return re.compile("|".join("".join(map(_escapes, spelling)) for spelling in spellings))
+
+
+@lru_cache(1024)
+def _escapes(character: str) -> str:
+    """A character as URLs, JSON, Python and HTML write it, also when one of them is inside another."""
+    if character.isascii() and character.isalnum():
+        return character
+    code, data = ord(character), character.encode(errors="replace")
+    units = re.findall("....", character.encode("utf-16-be", "replace").hex())
+    slashes = r"(?:\\|%5c){1,16}"
+    names = [name for name, meant in html5.items() if meant == character and name.endswith(";")]
+    forms = [
+        "".join(f"%(?:25){{0,3}}{byte:02x}" for byte in data),
+        "".join(f"{slashes}u{unit}" for unit in units),
+        "".join(f"{slashes}x{byte:02x}" for byte in data),
+        f"&(?:amp;){{0,3}}(?:{'|'.join([f'#0{{0,4}}{code};', f'#x0{{0,4}}{code:x};', *names])})",
+        *(
+            {" ": [r"\+", "%2b"], "\n": [f"{slashes}n"], "\r": [f"{slashes}r"], "\t": [f"{slashes}t"]}.get(
+                character, ()
+            )
+        ),
+    ]
+    return f"(?:(?i:{slashes})?(?:(?i:{'|'.join(forms)})|{re.escape(character)}))"

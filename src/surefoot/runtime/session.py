@@ -3,19 +3,21 @@
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from surefoot.core.events import Record
-from surefoot.core.run import Call
+from surefoot.core.run import Call, Run
 from surefoot.core.state import State
 from surefoot.decide import limits
 from surefoot.decide.actions import Role
 from surefoot.decide.rules import Rules
 from surefoot.models.base import Backend, Emit
+from surefoot.runtime.blocking import Caller
 from surefoot.runtime.journal import Journal
 from surefoot.runtime.user_code import UserCode
 
+T = TypeVar("T")
 Decision = bool | str | None
 OnApproval = Callable[[Call], Decision | Awaitable[Decision]]
 
@@ -32,6 +34,8 @@ class Session:
     on_approval: OnApproval | None
     emit: Emit
     caught_up: Callable[[], Awaitable[None]] | None  # Returns when a stream's reader has seen every event.
+    caller: Caller | None
+    refresh: Callable[["Session"], Awaitable[None]] | None  # Brings in tools that have changed.
     prepared: set[Role] = field(default_factory=set)
     _origin: float = field(default_factory=time.monotonic)
 
@@ -41,6 +45,26 @@ class Session:
 
     def record(self, record: Record) -> None:
         self.emit(self.journal.append(record))
+
+    def reveal(self, value: Any) -> Any:
+        """A JSON value as the user's code is to get it: with any secret that it held."""
+        return self.journal.secrets.reveal(value, self.state.run_id) if self.state.has_markers else value
+
+    def revealed(self, call: Call) -> Call:
+        return replace(call, arguments=self.reveal(call.arguments)) if self.state.has_markers else call
+
+    def view(self) -> Run:
+        """The run, for the user's code."""
+        run = self.state.view()
+        if not self.state.has_markers:
+            return run
+        texts = {name: self.reveal(getattr(run, name)) for name in ("question", "messages", "state", "meta")}
+        return replace(run, calls=list(map(self.revealed, run.calls)), **texts)
+
+    async def call_back(self, function: Callable[[], T]) -> T:
+        """Run a quick callback: on the caller's thread, if that waits in a blocking method."""
+        result: T = await self.caller.call(function) if self.caller else function()
+        return result
 
     def start_clock(self) -> None:
         self._origin = time.monotonic() - self.state.seconds

@@ -32,7 +32,7 @@ async def take_turn(action: AskModel, session: Session) -> None:
                 record = (
                     window.halve(state)
                     if error.fault == "overflow"
-                    else routing.recovery(error, state, rules)
+                    else routing.recovery(error, action.role, state, rules)
                 )
                 if record is None:
                     raise

@@ -11,6 +11,8 @@ from surefoot.core.events import AnswerChecked, ApprovalRequested, CallFinished,
 from surefoot.core.run import Call, Run
 from surefoot.core.state import State
 from surefoot.decide.calls import finished
+from surefoot.runtime.outcomes import describe, message_of
+from surefoot.runtime.secrets import BLANK, is_marked
 from surefoot.tools.argument_repair import parse_json
 from surefoot.tools.tool import Tool
 from surefoot.tools.validation import Invalid
@@ -18,6 +20,7 @@ from surefoot.tools.validation import Invalid
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
+ADVICE = "Try another way, or tell the user that it failed."
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
 
 
@@ -27,8 +30,8 @@ class UserCode:
     check_answer: Callable[[str, Run], str | None] | None
     output: "type[BaseModel] | None"
 
-    def consult_tools(self, state: State, *, may_conclude: bool) -> ToolsConsulted:
-        run, tools = state.view(), self.tools.values()
+    def consult_tools(self, run: Run, may_conclude: bool) -> ToolsConsulted:
+        tools = self.tools.values()
         due = {
             tool.name: replace(due, arguments=parse_json(json.dumps(dict(due.arguments), default=str)))
             for tool in tools
@@ -37,57 +40,57 @@ class UserCode:
         texts = (tool.conclude(run) for tool in tools if tool.conclude and may_conclude and not due)
         return ToolsConsulted(due=due, conclusion=next((text for text in texts if text is not None), None))
 
-    def check(self, answer: str, state: State) -> AnswerChecked:
-        if self.output and (problems := self._output_problems(answer)):
+    def check(self, answer: str, run: Run) -> AnswerChecked:
+        output, problems = self.parse_output(answer)
+        if problems:
             return AnswerChecked(misfit=problems)
-        objection = self.check_answer and self.check_answer(answer, state.view())
+        objection = self.check_answer and self.check_answer(answer, replace(run, output=output))
         if objection and not isinstance(objection, str):
             raise InputError(f"check_answer must return a complaint as text, or None, not {objection!r}.")
         return AnswerChecked(objection=objection or "")
 
-    def parse_output(self, answer: str) -> Any:
-        """The answer as the `output` model. Raises pydantic's `ValidationError`."""
-        assert self.output
-        fenced = None if answer.startswith(("{", "[")) else _FENCED.search(answer)
-        return self.output.model_validate_json(fenced[1] if fenced else answer)
-
-    def _output_problems(self, answer: str) -> str:
+    def parse_output(self, answer: str) -> tuple[Any, str]:
+        """The answer as the `output` model, if there is one, or else why it does not fit."""
+        if not self.output:
+            return None, ""
         from pydantic import ValidationError
 
+        fenced = None if answer.startswith(("{", "[")) else _FENCED.search(answer)
         try:
-            self.parse_output(answer)
+            return self.output.model_validate_json(fenced[1] if fenced else answer), ""
         except ValidationError as error:
             named = [(".".join(map(str, e["loc"])), e["msg"]) for e in error.errors()[:5]]
-            return "; ".join(f"{path}: {message}" if path else message for path, message in named)
-        return ""
+            return None, "; ".join(f"{path}: {message}" if path else message for path, message in named)
 
-    def refusals(self, state: State) -> list[CallFinished]:
-        """A result for each open call whose arguments its tool does not accept."""
-        return [refusal for slot in state.open_slots if (refusal := self._refusal(slot.call))]
-
-    def _refusal(self, call: Call) -> CallFinished | None:
+    def refusal(self, call: Call, state: State) -> CallFinished | None:
+        """The result of a call whose arguments its tool does not accept, or must not be given."""
+        written = str(call.arguments)
+        if state.has_markers and is_marked(written):
+            cause = "its arguments held a secret that is not in this process's environment"
+            return finished(call, "error", f"{call.name} was not run: {cause}.\n{ADVICE}")
+        is_blanked = BLANK in written and any(
+            BLANK in (one.result or "") for one in state.calls if one.outcome == "ok"
+        )
+        if is_blanked and self.tools[call.name].effect != "read":
+            cause = f"{BLANK} stands for text that is hidden from you, and cannot be passed on"
+            return finished(
+                call, "invalid", f"{call.name}: {cause}. It was not run. Leave it out, or tell the user."
+            )
         try:
             self.tools[call.name]._validate(call.arguments)
         except Invalid as problem:
             advice = "It was not run. Call it again with that corrected."
             return finished(call, "invalid", f"{call.name}: {problem}. {advice}")
         except Exception as error:  # A validator of the user's own, or a `$ref` that leads nowhere.
-            return finished(call, "error", crash_report(call.name, error))
+            return finished(call, "error", f"{describe(call.name, error)}\n{ADVICE}")
         return None
 
-    def request_approval(self, call: Call, state: State) -> Record:
+    def request_approval(self, call: Call, run: Run) -> Record:
         show = self.tools[call.name].preview
         try:
-            preview = show(call, state.view()) if show else None
+            preview = show(call, run) if show else None
         except ToolError as miss:
-            return finished(call, "miss", str(miss))
+            return finished(call, "miss", message_of(miss))
         except Exception as error:
-            return finished(call, "error", crash_report(call.name, error))
+            return finished(call, "error", f"{describe(call.name, error)}\n{ADVICE}")
         return ApprovalRequested(call_id=call.id, name=call.name, arguments=call.arguments, preview=preview)
-
-
-def crash_report(name: str, error: BaseException) -> str:
-    while isinstance(error, ExceptionGroup):  # A task group's own message says nothing.
-        error = error.exceptions[0]
-    advice = "Try another way, or tell the user that it failed."
-    return f"{name} failed with {type(error).__name__}: {error}\n{advice}"

@@ -14,6 +14,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from rich.text import Text
 
 from surefoot.core.run import Run
+from surefoot.runtime.secrets import Secrets
 from surefoot.terminal import ending, parts, prompts
 from surefoot.terminal.console import note, stderr, text
 from surefoot.terminal.text import count
@@ -27,6 +28,11 @@ KEYS = {
 }
 
 
+class _History(FileHistory):
+    def store_string(self, string: str) -> None:
+        super().store_string(Secrets().scrub(string))
+
+
 def message_reader(history: Path, commands: Mapping[str, str]) -> Callable[[], str | None]:
     """A function that gives the next message, which may be empty, or None when there are no more."""
     if not prompts.interactive():
@@ -38,7 +44,7 @@ def message_reader(history: Path, commands: Mapping[str, str]) -> Callable[[], s
         output.enable_cpr = False  # A terminal that does not report its cursor would stall every message.
     session: PromptSession[str] = PromptSession(
         [("ansicyan bold", "> ")],
-        history=FileHistory(history),
+        history=_History(history),
         completer=WordCompleter(list(commands), meta_dict=commands, sentence=True),
         complete_while_typing=False,
         reserve_space_for_menu=0,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from surefoot.text.values import words
 
@@ -26,10 +26,17 @@ def unsupported_names(answer: str, sources: Sequence[str]) -> list[str]:
         own = match[0].split()[opens:]
         if len(own) >= fewest and not any(f'"{match[0]}"' in source for source in sources):
             names[match[0]] = words(" ".join(own))
-    if not names:
-        return []
-    known = _calendar().union(*(words(re.sub(r"\\[nrt]", " ", source)) for source in sources))
-    return [name for name, own in names.items() if not known.issuperset(own)]
+    unknown = {word for own in names.values() for word in own}
+    unknown -= _calendar() if unknown else set()
+    for source in reversed(sources):
+        if unknown:
+            unknown -= (_words_of if len(source) <= 50_000 else _words_of.__wrapped__)(source)
+    return [name for name, own in names.items() if unknown.intersection(own)]
+
+
+@lru_cache(512)
+def _words_of(source: str) -> frozenset[str]:
+    return frozenset(words(re.sub(r"\\[nrt]", " ", source)))
 
 
 @cache

@@ -4,12 +4,12 @@ import re
 from decimal import Decimal
 from typing import Any, Literal
 
-from surefoot.decide.grounding import unsupported_figures
 from surefoot.guides.small.filters import SAME
 from surefoot.guides.small.meaning import STRONG, Meaning
 from surefoot.guides.small.records import is_key
 from surefoot.guides.small.schemas import Schema, choices, without_null
 from surefoot.guides.small.tagger import WORD
+from surefoot.text.evidence import unsupported_figures
 from surefoot.text.values import moment, numbers_in, period, quotes, words
 
 Basis = Literal["quoted", "implied", "invented"]

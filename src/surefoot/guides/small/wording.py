@@ -7,11 +7,11 @@ from datetime import date
 
 from surefoot.core.messages import Assistant, User
 from surefoot.core.run import Call
-from surefoot.decide.grounding import unsupported_figures
 from surefoot.guides.small.schemas import for_grammar
 from surefoot.guides.small.table import heading
 from surefoot.guides.small.work import Work
 from surefoot.models.engine import Turn, Written
+from surefoot.text.evidence import unsupported_figures
 from surefoot.text.names import unsupported_names
 from surefoot.text.values import amount, moment, quotes, words
 

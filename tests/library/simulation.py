@@ -1,0 +1,208 @@
+"""Random runs, driven through random faults. `python tests/library/simulation.py 10000` checks that many.
+
+A client sends one to three messages, each of which has a model make some payments. It retries as a web client
+does, and a person approves, denies and truthfully resolves. The model tries again whatever it is told failed.
+"""
+
+import asyncio
+import errno
+import os
+import random
+import sys
+import tempfile
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from unittest.mock import patch
+
+from surefoot import Agent, Context, InputError, OutcomeUnknown, ToolError, tool
+from surefoot.runtime.stores import files
+from surefoot.testing import ModelError, ScriptedModel, call
+
+FAULTY_TRIES, MOST_TRIES = 12, 60
+
+
+class Killed(BaseException):
+    pass
+
+
+class World:
+    def __init__(self, seed, home, faults):
+        self.chance, self.home, self.faults = random.Random(seed), home, faults
+        self.journal = home / "runs" / "r.jsonl"
+        self.rate = self.chance.choice([0.02, 0.05, 0.15])
+        self.effects, self.acted, self.approved, self.denied = Counter(), set(), set(), set()
+        self.is_calm = self.is_dead = False
+        self.durable = self.stored = b""
+        self.plans = [
+            [
+                (self.chance.choice(["pay", "refund", "look"]), f"{turn}{n}")
+                for n in range(self.chance.randint(1, 4))
+            ]
+            for turn in "abc"[: self.chance.randint(1, 3)]
+        ]
+        self.at_once = self.chance.randint(1, 3)
+
+    def strikes(self, fault):
+        if hit := not (self.is_calm or self.is_dead) and self.chance.random() < self.rate:
+            self.faults[fault] += 1
+        return hit
+
+    def may_die(self, fault):
+        """A dead process writes nothing more, and does nothing more."""
+        self.is_dead |= self.strikes(fault)
+        if self.is_dead:
+            raise Killed
+
+    def open(self, path):
+        """In place of opening a journal to add to it."""
+        world, file = self, open(path, "ab", buffering=0)  # noqa: SIM115
+
+        class Disk:
+            fileno = file.fileno
+
+            def __enter__(self):
+                return self
+
+            def __exit__(self, *_):
+                file.close()
+
+            def write(self, data):
+                world.may_die("kill before a record")
+                is_full = world.strikes("full disk")
+                if is_full or world.strikes("kill inside a record"):
+                    file.write(data[: world.chance.randrange(len(data))])
+                    world.is_dead = not is_full
+                    raise OSError(errno.ENOSPC, "No space left") if is_full else Killed
+                file.write(data)
+                if data.endswith(b"\n") and path == world.journal:
+                    world.stored = path.read_bytes()
+                world.may_die("kill after a record")
+
+        return Disk()
+
+    def sync(self, _):
+        self.may_die("kill before a sync")
+        self.durable = self.journal.read_bytes()
+
+    async def act(self, item: str, context: Context):
+        self.may_die("kill before acting")
+        await self.stumble("before acting", ConnectionRefusedError(), ToolError("Try again."))
+        self.effects[item] += 1
+        self.acted.add(context.call_id)
+        self.may_die("kill after acting")
+        await self.stumble("after acting")
+        return "Done."
+
+    async def stumble(self, when, *others):
+        await asyncio.sleep(0)
+        if self.strikes(f"error or lost connection {when}"):
+            raise self.chance.choice([TimeoutError(), ConnectionResetError(), OutcomeUnknown("?"), *others])
+        if self.strikes(f"time-out {when}"):
+            await asyncio.sleep(60)
+
+    def reply(self, request):
+        self.may_die("kill in a request")
+        if self.strikes("provider's error"):
+            return ModelError("Down.", self.chance.choice(["outage", "garbled", "fatal"]), retry_after=0)
+        settled = {one.arguments["item"] for one in request.calls if one.outcome in ("ok", "denied")}
+        left = [
+            call(name, item=item) for name, item in self.plans[len(request.said) - 1] if item not in settled
+        ]
+        return left[: self.at_once] or "All done."
+
+    def agent(self):
+        tools = [
+            tool(self.act, name="pay", timeout=0.02),
+            tool(self.act, name="refund", timeout=0.02, approval=True),
+            tool(lambda item: "Seen.", name="look", effect="read"),
+        ]
+        return Agent(ScriptedModel(self.reply), tools, home=self.home, max_steps=200)
+
+    async def send(self, turn):
+        agent = self.agent()
+        with suppress(Killed):
+            try:
+                if turn:
+                    return await agent.aresume("r", f"Message {turn}", message_id=f"m{turn}")
+                return await agent.arun("Start", "r")
+            except InputError as error:
+                assert "already running" in str(error), error
+        return None
+
+    def decide(self, run):
+        agent = self.agent()
+        with suppress(Killed, InputError):
+            for one in run.pending:
+                if one.outcome == "unknown":
+                    agent.resolve("r", one.id, happened=one.id in self.acted)
+                elif (item := one.arguments["item"]) in self.approved or (
+                    item not in self.denied and self.chance.random() < 0.7
+                ):
+                    self.approved.add(item)
+                    agent.approve("r", one.id)
+                else:
+                    self.denied.add(item)
+                    agent.deny("r", one.id)
+
+    def restart(self):
+        """After a kill, the machine may have lost all that was not synced."""
+        was_dead, self.is_dead = self.is_dead, False
+        now = self.journal.read_bytes() if self.journal.exists() else b""
+        assert now.startswith(self.stored), "a record was lost"
+        if was_dead and self.is_in_first_turn and now and self.chance.random() < 0.3:
+            self.faults["power cut"] += 1
+            os.truncate(self.journal, self.chance.randint(min(len(self.durable), len(now)), len(now)))
+            self.stored = self.durable
+
+    async def finish(self, turn):
+        self.is_in_first_turn = not turn  # Later, a power cut could take back an answer that was given.
+        for attempt in range(MOST_TRIES):
+            self.is_calm = attempt >= FAULTY_TRIES
+            senders = 1 + self.strikes("two resumers at once")
+            run, *_ = await asyncio.gather(*(self.send(turn) for _ in range(senders)))
+            is_lost = self.is_dead or self.strikes("retried request")
+            self.restart()
+            if run and run.status == "answered" and not is_lost:
+                return
+            if run and run.status == "limit":
+                with suppress(Killed):
+                    await self.agent().aresume("r")
+            elif run and run.status == "waiting" and not is_lost:
+                self.decide(run)
+            self.restart()
+        raise AssertionError("the run could not be ended")
+
+    async def play(self):
+        for turn in range(len(self.plans)):
+            await self.finish(turn)
+        steps = [step for plan in self.plans for step in plan]
+        wanted = [
+            item for name, item in steps if name == "pay" or (name == "refund" and item in self.approved)
+        ]
+        assert self.effects == Counter(wanted), "an effect was repeated, missed, or had no approval"
+        assert len(self.agent().get("r").messages) == len(self.plans), "a message was repeated or lost"
+
+
+def simulate(seeds):
+    """Returns how often each fault struck."""
+    faults = Counter()
+    for seed in seeds:
+        with tempfile.TemporaryDirectory() as home:
+            world = World(seed, Path(home), faults)
+            with patch.object(files, "_private", world.open), patch.object(os, "fsync", world.sync):
+                try:
+                    asyncio.run(world.play())
+                except BaseException as error:
+                    error.add_note(f"The seed was {seed}.")
+                    raise
+    return faults
+
+
+if __name__ == "__main__":
+    struck = simulate(range(int(sys.argv[1])))
+    print(
+        *(f"{count:>7,} {fault}" for fault, count in struck.most_common()),
+        f"{struck.total():>7,} in all",
+        sep="\n",
+    )
