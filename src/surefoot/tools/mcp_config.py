@@ -32,6 +32,11 @@ class ServerConfig(BaseModel):
     headers: dict[str, str] = {}
     trusted: list[str] | bool = False
 
+    @property
+    def is_sse(self) -> bool:
+        """It speaks the older transport over HTTP."""
+        return self.type == "sse" or (not self.type and self.url.endswith("/sse"))
+
     def trusts(self, tool_name: str) -> bool:
         return self.trusted if isinstance(self.trusted, bool) else tool_name in self.trusted
 

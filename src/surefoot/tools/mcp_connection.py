@@ -9,19 +9,25 @@ from collections.abc import AsyncIterator
 from typing import IO, Any, TextIO, cast
 
 import anyio
-import httpx2
 import mcp
-from mcp import types
+from mcp import MCPError, types
 from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 
 from surefoot.core.errors import InputError, OutcomeUnknown
+from surefoot.tools.mcp_catalogue import Catalogue
 from surefoot.tools.mcp_config import ServerConfig
+from surefoot.tools.mcp_http import Delivery, WatchedClient, watching
 
 START_SECONDS = 60  # npx and uvx download a server on its first use.
+REACH_SECONDS = 45  # Less than a call's own limit, past which nobody could say that it was never sent.
+LIST_SECONDS = 10
+GLANCE_SECONDS = 2
 _LOG_TAIL_BYTES = 4096
+# The library's own codes for a reply that it lost or could not read. A proxy passes them on.
+_NO_REPLY = (types.CONNECTION_CLOSED, types.REQUEST_TIMEOUT, types.PARSE_ERROR)
 
 # With no handler, Python prints the library's traceback for each stray line that a server writes.
 logging.getLogger("mcp").addHandler(logging.NullHandler())
@@ -37,8 +43,8 @@ class Connection:
         self._scope: anyio.CancelScope | None = None
         self._connecting = asyncio.Lock()
         self._log: IO[bytes] | None = None
-        self._refusal = ""
-        self.tools: list[types.Tool] = []
+        self._http: WatchedClient | None = None
+        self.catalogue = Catalogue()
 
     async def connect(self) -> mcp.Client:
         """Raises `InputError` if the server does not start."""
@@ -52,25 +58,75 @@ class Connection:
             return self._client
 
     async def call(self, tool_name: str, arguments: dict[str, Any]) -> types.CallToolResult:
-        client = await self._live_client()
+        """Make one call.
+
+        Raises:
+            ConnectionRefusedError: It was never sent.
+            OutcomeUnknown: It was sent, and no readable reply came.
+            MCPError: The server's own answer.
+        """
+        client, delivery = await self._live_client(), Delivery()
         try:
-            return await client.call_tool(tool_name, arguments)
-        except ConnectionClosedError:
-            self._client = None
-            raise OutcomeUnknown(
-                f'The MCP server "{self.name}" stopped during this call, so it may or may not have happened.'
-                + self._last_words()
-            ) from None
+            with watching(delivery):
+                result = await client.call_tool(tool_name, arguments)
+        except Exception as error:
+            failure = self._failure(error, delivery)
+        else:
+            # An announcement can come after the result, or on another stream, so looking is the only proof.
+            with contextlib.suppress(Exception), anyio.move_on_after(GLANCE_SECONDS):
+                await self.catalogue.read(client)
+            return result
+        raise failure  # Outside the handler: the library's error could be mistaken for our verdict.
+
+    async def read_again(self) -> str | None:
+        """Read the list of tools. If that fails, the old one stays, and the cause is returned."""
+        try:
+            async with asyncio.timeout(LIST_SECONDS):
+                await self.catalogue.read(await self.connect())
+        except Exception as error:
+            self.catalogue.give_up()
+            return self.config.redact(_cause(error))
+        return None
 
     async def _live_client(self) -> mcp.Client:
         """A server that went away while idle is found out by a harmless request, which leaves no doubt."""
-        client = await self.connect()
+        delivery = Delivery()
         try:
-            await client.list_tools(cache_mode="bypass")
-        except (ConnectionClosedError, SessionNotFoundError):
-            if self._client is client:
-                self._client = None
-        return await self.connect()
+            async with asyncio.timeout(REACH_SECONDS):
+                client = await self.connect()
+                try:
+                    with watching(delivery):
+                        await client.list_tools()
+                except (ConnectionClosedError, SessionNotFoundError):
+                    if self._client is client:
+                        self._client = None
+                return await self.connect()
+        except Exception as error:
+            cause = (not isinstance(error, InputError) and delivery.failure) or _cause(error)
+        raise self._not_run(cause)
+
+    def _not_run(self, cause: str) -> ConnectionRefusedError:
+        return ConnectionRefusedError(
+            f'The call was not run, since the MCP server "{self.name}" could not be reached '
+            f"({self.config.redact(cause)})"
+        )
+
+    def _failure(self, error: Exception, delivery: Delivery) -> Exception:
+        if delivery.unsent:
+            return self._not_run(delivery.failure)
+        if delivery.turned_away:
+            return self._not_run(": ".join(dict.fromkeys(filter(None, [delivery.failure, _cause(error)]))))
+        if isinstance(error, ConnectionClosedError) and not self.config.url:
+            self._client = None
+            what = "stopped during this call"
+        elif isinstance(error, MCPError) and not (delivery.failure or _is_stand_in(error, delivery)):
+            return error
+        else:
+            cause = self.config.redact(delivery.failure or _cause(error))[:200]
+            what = f"was sent this call, but no readable reply came ({cause})"
+        return OutcomeUnknown(
+            f'The MCP server "{self.name}" {what}, so it may or may not have happened.{self._last_words()}'
+        )
 
     async def close(self) -> None:
         """Disconnect, and wait until a child process has gone."""
@@ -83,25 +139,30 @@ class Connection:
     async def _hold(self, scope: anyio.CancelScope, ready: asyncio.Future[mcp.Client]) -> None:
         """Keep the connection open: anyio lets only the task that entered a context leave it."""
         cause = f"it did not answer within {START_SECONDS} seconds"
-        self._refusal = ""
         with tempfile.TemporaryFile() as self._log:
             try:
                 with scope:
-                    async with mcp.Client(self._transport(self._log)) as client:
-                        self.tools = await _list_tools(client)
+                    async with mcp.Client(
+                        self._transport(self._log, scope),
+                        middleware=self.catalogue.middleware,
+                        validate_tool_results=False,  # That is done against the mended schema.
+                    ) as client:
+                        await self.catalogue.read(client)
                         scope.deadline = float("inf")
                         ready.set_result(client)
+                        await self.catalogue.listen(client)
                         await anyio.sleep_forever()
             except Exception as error:
-                cause = self.config.redact(self._refusal or _cause(error))
+                cause = _cause(error)
             self._client = None
             if not ready.done():
+                cause = self.config.redact((self._http and self._http.refusal) or cause)
                 keys = '"url" and "headers"' if self.config.url else '"command" and "args"'
                 message = f'The MCP server "{self.name}" did not start: {cause}. Check its {keys}.'
                 ready.set_exception(InputError(message + self._last_words()))
 
     @contextlib.asynccontextmanager
-    async def _transport(self, log: IO[bytes]) -> AsyncIterator[Any]:
+    async def _transport(self, log: IO[bytes], scope: anyio.CancelScope) -> AsyncIterator[Any]:
         config = self.config
         async with contextlib.AsyncExitStack() as stack:
             if config.command:
@@ -109,20 +170,17 @@ class Connection:
                     **config.model_dump(include={"command", "args", "env", "cwd"})
                 )
                 transport = stdio_client(launch, errlog=cast(TextIO, log))
-            elif config.type == "sse" or (not config.type and config.url.endswith("/sse")):
-                transport = sse_client(config.url, headers=config.headers)
+            elif config.is_sse:
+                # After a failed message this transport sends no more, and leaves its requests waiting.
+                http = self._http = WatchedClient(config.headers, on_failure=scope.cancel)
+                transport = sse_client(config.url, httpx_client_factory=lambda *_, **__: http)
             else:
-                http = httpx2.AsyncClient(headers=config.headers, timeout=httpx2.Timeout(30, read=None))
-                http.event_hooks["response"].append(self._note_status)
+                http = self._http = WatchedClient(config.headers)
                 await stack.enter_async_context(http)
                 transport = streamable_http_client(
                     config.url, http_client=http, keep_open_on_network_error=True
                 )
             yield await stack.enter_async_context(transport)
-
-    async def _note_status(self, response: httpx2.Response) -> None:
-        # The library's error does not say which status it was.
-        self._refusal = f"HTTP {response.status_code} {response.reason_phrase}" if response.is_error else ""
 
     def _last_words(self) -> str:
         """The last line of the server's standard error, which is usually the reason."""
@@ -133,20 +191,16 @@ class Connection:
         return f" Its last output was: {lines[-1].strip()[:300]}" if lines else ""
 
 
-async def _list_tools(client: mcp.Client) -> list[types.Tool]:
-    if client.server_capabilities.tools is None:
-        return []
-    page = await client.list_tools()
-    tools = list(page.tools)
-    while page.next_cursor:
-        page = await client.list_tools(cursor=page.next_cursor)
-        tools += page.tools
-    return tools
+def _is_stand_in(error: MCPError, delivery: Delivery) -> bool:
+    """On HTTP, the library also calls it an invalid request when a reply is empty or of another type."""
+    return error.code in _NO_REPLY or (error.code == types.INVALID_REQUEST and delivery.status != 0)
 
 
 def _cause(error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
+    if isinstance(error, TimeoutError):
+        return "it did not answer in time"
     if isinstance(error, ConnectionClosedError):
         return _cause(error.__cause__) if error.__cause__ else "it closed the connection"
     return (str(error) or type(error).__name__).splitlines()[0].rstrip(".")
