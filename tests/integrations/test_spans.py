@@ -6,8 +6,8 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from surefoot import Agent, tool
-from surefoot.testing import ScriptedModel, call
+from surefoot import Agent, Usage, tool
+from surefoot.testing import Reply, ScriptedModel, call
 
 
 @tool(effect="read")
@@ -52,6 +52,17 @@ def test_requests_and_calls_are_children_of_the_run_which_is_a_child_of_the_call
     assert root.attributes["gen_ai.usage.input_tokens"] == run.usage.prompt_tokens
     assert children[1].name == "execute_tool weather"
     assert children[1].attributes["gen_ai.tool.call.id"] == run.calls[0].id
+
+
+def test_cached_tokens_have_the_conventions_names(spans, tmp_path):
+    agent_for(tmp_path, Reply("Hi.", usage=Usage(1, 2, 30, 400))).run("Hi.")
+    for span in spans():
+        assert {name: count for name, count in span.attributes.items() if ".usage." in name} == {
+            "gen_ai.usage.input_tokens": 431,
+            "gen_ai.usage.output_tokens": 2,
+            "gen_ai.usage.cache_read.input_tokens": 30,
+            "gen_ai.usage.cache_write.input_tokens": 400,
+        }
 
 
 def test_content_is_left_out_even_of_errors(spans, tmp_path):
