@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,7 @@ _CHECKPOINT = re.compile(
 )
 _PREFERRED_TYPES = ("q4_k_m", "q4_k", "q8_0", "q4_0", "")
 _REFUSALS = {401, 403, 404, 410, 451}
+_DISK_FAULTS = r"No space left|not enough space|quota exceeded|Read-only file system|Permission denied \(os"
 
 
 def fetch(source: HubModel, report: Emit) -> Weights:
@@ -112,7 +114,13 @@ def _get(repo: str, file: str, advance: Callable[[int], None] | None = None) -> 
             if advance:
                 advance(int(self.n))
 
-    return Path(hub.hf_hub_download(repo, file, tqdm_class=Bar))
+    try:
+        return Path(hub.hf_hub_download(repo, file, tqdm_class=Bar))
+    except Exception as error:
+        # Xet's native code raises built-in exceptions of several kinds, so only their place tells.
+        if any(frame.f_code.co_name == "xet_get" for frame, _ in traceback.walk_tb(error.__traceback__)):
+            raise _explain_xet(repo, error) from error
+        raise
 
 
 def _convert(source: HubModel, folder: Path, report: Emit) -> Path:
@@ -134,11 +142,27 @@ def _explain(source: HubModel, error: Exception) -> ModelError:
         status = error.response.status_code
         return Unusable(f"The hub refused {source.repo} (HTTP {status})", "Check the name, or set HF_TOKEN.")
     if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError):
-        return ModelError(
-            f"Cannot store {source.repo}: {error}. Make room, or set SUREFOOT_CACHE and HF_HOME."
-        )
-    cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        return _cannot_store(source.repo, error)
     return ModelError(
-        f"Cannot download {source.repo}: {cause}. The first use needs the network: "
+        f"Cannot download {source.repo}: {_cause(error)}. The first use needs the network: "
         "try again, or give a file as local:PATH.gguf."
     )
+
+
+def _explain_xet(repo: str, error: Exception) -> ModelError:
+    if re.search(_DISK_FAULTS, str(error)):
+        return _cannot_store(repo, error)
+    return ModelError(
+        f"Cannot download {repo}: the hub's Xet transfer failed ({_cause(error)}). Try again, set "
+        "HF_HUB_DISABLE_XET=1 to download over plain HTTP, or give a file as local:PATH.gguf."
+    )
+
+
+def _cannot_store(repo: str, error: Exception) -> ModelError:
+    return ModelError(f"Cannot store {repo}: {_cause(error)}. Make room, or set SUREFOOT_CACHE and HF_HOME.")
+
+
+def _cause(error: Exception) -> str:
+    """One line, without the signatures that a download's address carries."""
+    line = re.sub(r"(://[^\s?]+)\?[^\s)]+", r"\1", str(error).strip().partition("\n")[0])
+    return line[:300].rstrip(".") or type(error).__name__
