@@ -31,7 +31,17 @@ _NO_MODEL = (
     r"model_not_found|not_found_error|(unknown|invalid|no such|not a valid) model"
     r"|model\b.{0,200}(not found|not exist|decommissioned|deprecated|retired|no longer)"
 )
-_BAD_REQUEST = r"invalid_request|invalid_prompt|permission_error|bad_?request"
+_BAD_REQUEST = r"invalid_request|invalid_prompt|permission_error|billing_error|bad_?request"
+# The codes of OpenAI, Azure, Gemini, Bedrock, Alibaba and OpenRouter.
+_POLICY_CODE = (
+    r"(bio|cyber|content|safety|usage)_policy|policy_?violation|data_residency|content_filter(ed)?\b"
+    r"|moderation_blocked|prohibited_content|guardrail_intervened|data_?inspection_?failed"
+)
+_POLICY_WORDS = (
+    r"content (management |filtering )?policy|violat\w+ (\w+ ){0,2}usage polic|(input|prompt) was flagged"
+)
+# The other codes of OpenAI's `response.failed` that no retry can mend.
+_BAD_INPUT_CODE = r"invalid_prompt|\bimage_|_image"
 _WINDOW = (
     r"context (?:size|length) (?:is |of )?(?:only )?\(?(\d{3,8}) tokens"
     r'|"n_ctx": (\d{3,8})|> (\d{3,8}) maximum'
@@ -54,6 +64,19 @@ class ServerError(Exception):
         """The model's window, where a complaint about a long prompt names it."""
         found = re.search(_WINDOW, self._searched)
         return int(found[found.lastindex or 0]) if found else None
+
+    @property
+    def labels(self) -> str:
+        """The error's own code and type. Unlike its message, they quote nobody."""
+        error = self._error if isinstance(self._error, dict) else {}
+        return " ".join(label for key in ("code", "type") if isinstance(label := error.get(key), str))
+
+    @property
+    def is_policy_stop(self) -> bool:
+        """The provider has decided against this request. Sending it again, or elsewhere, would dodge that."""
+        return re.search(_POLICY_CODE, self.labels, re.IGNORECASE) is not None or (
+            self.mentions(f"{_POLICY_CODE}|{_POLICY_WORDS}") and not self.mentions(_UNPARSED)
+        )
 
     @property
     def code(self) -> int | None:
@@ -124,7 +147,13 @@ class Explainer:
 
     def _judge(self, error: ServerError) -> tuple[Fault, str, str]:
         code, endpoint = error.code, self.endpoint
-        # This comes first, since the error quotes the model, whose words could match any pattern.
+        if error.is_policy_stop:
+            cause = f"the provider's policy stopped this request [{self._quote(error.labels)}]"
+            fix = "It is not tried again, here or elsewhere: review the request and the account's settings."
+            return "fatal", cause.removesuffix(" []"), fix
+        if re.search(_BAD_INPUT_CODE, error.labels) and not error.mentions(_OVERFLOW):
+            return "fatal", "the request was refused", "Change the input that it names."
+        # This comes before the other patterns, since the error quotes the model, which may say anything.
         if error.mentions(_UNPARSED):
             return "garbled", "the server could not parse the model's reply", "Try a stronger model."
         if code == 401 or error.mentions(_BAD_KEY) or (code == 403 and error.mentions("key|token")):
