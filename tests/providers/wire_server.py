@@ -72,6 +72,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/api/show":
+            self.path += "?verbose" * body.get("verbose", False)
             self.do_GET()
             return
         headers = {name.lower(): value for name, value in self.headers.items()}

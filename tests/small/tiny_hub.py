@@ -23,16 +23,16 @@ SHAPES = {
 }
 
 
-def weights():
+def weights(tokens=259):
     random = np.random.default_rng(0)
     shapes = {f"layers.0.{name}": shape for name, shape in SHAPES.items()}
-    shapes |= {"embed_tokens": (259, 32), "norm": (32,)}
+    shapes |= {"embed_tokens": (tokens, 32), "norm": (32,)}
     return {f"model.{name}.weight": random.normal(size=shape).astype("<f4") for name, shape in shapes.items()}
 
 
-def safetensors():
+def safetensors(tokens):
     header, data = {}, b""
-    for name, values in weights().items():
+    for name, values in weights(tokens).items():
         packed = (values.view("<u4") >> 16).astype("<u2").tobytes()
         header[name] = {
             "dtype": "BF16",
@@ -44,10 +44,12 @@ def safetensors():
     return len(text).to_bytes(8, "little") + text + data
 
 
-def checkpoint(**config):
-    tokens = ["<|start|>", "<|end|>", *bytes_to_unicode().values(), "zz"]
+def checkpoint(added=(), **config):
+    """`added` has further tokens, each with whether it is a control token."""
+    tokens = ["<|start|>", "<|end|>", *bytes_to_unicode().values(), "zz", *dict(added)]
+    special = {"<|start|>": True, "<|end|>": True, **dict(added)}
     tokenizer = {
-        "added_tokens": [{"id": index, "content": tokens[index], "special": True} for index in (0, 1)],
+        "added_tokens": [{"id": tokens.index(t), "content": t, "special": s} for t, s in special.items()],
         "pre_tokenizer": {"type": "ByteLevel"},
         "model": {"vocab": {token: index for index, token in enumerate(tokens)}, "merges": ["z z"]},
     }
@@ -65,17 +67,20 @@ def checkpoint(**config):
     settings = {"chat_template": TEMPLATE, "bos_token": "<|start|>", "eos_token": "<|end|>"}
     texts = {"config.json": config, "tokenizer.json": tokenizer, "tokenizer_config.json": settings}
     return {name: json.dumps(value).encode() for name, value in texts.items()} | {
-        "model.safetensors": safetensors()
+        "model.safetensors": safetensors(len(tokens))
     }
 
 
 class Hub(ThreadingHTTPServer):
-    """Serves `repos`, and answers `status` for any other. `requests` has each method and path."""
+    """Serves `repos`, and answers `status` for any other. `requests` has each method and path.
+
+    With `xet`, it says that the files are in Xet storage, which it refuses like any other path.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.repos, self.requests, self.status = {}, [], 403
+        self.repos, self.requests, self.status, self.xet = {}, [], 403, False
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
 
@@ -89,12 +94,20 @@ class Handler(BaseHTTPRequestHandler):
             body = json.dumps(
                 [{"type": "file", "path": file, "size": 0, "oid": ""} for file in files]
             ).encode()
+        elif path == "/xet-token":
+            body = b"{}"
         else:
             body = files.get(file[0])
         self.send_response(self.server.status if body is None else 200)
         self.send_header("Content-Length", str(len(body or b"")))
         self.send_header("ETag", hashlib.sha256(body or b"").hexdigest())
         self.send_header("X-Repo-Commit", "1" * 40)
+        if self.server.xet:
+            self.send_header("X-Xet-Hash", "2" * 64)
+            self.send_header("X-Xet-Refresh-Route", f"{self.server.url}/xet-token")
+            self.send_header("X-Xet-Cas-Url", self.server.url)
+            self.send_header("X-Xet-Access-Token", "token")
+            self.send_header("X-Xet-Token-Expiration", str(2**32))
         self.end_headers()
         if body and self.command == "GET":
             self.wfile.write(body)

@@ -10,6 +10,7 @@ from surefoot.core.messages import Assistant, Message, Request, Result, StopReas
 from surefoot.models.base import DEFAULT_WINDOW, Backend, Emit
 from surefoot.models.model import Model
 from surefoot.models.wire.failures import BadStream, ServerError
+from surefoot.models.wire.flat_schema import flattened
 from surefoot.models.wire.history import History, result_text
 from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.reader import Reader, count
@@ -136,7 +137,7 @@ class MessagesBackend(VendorBackend):
                     "description": tool.description,
                     "input_schema": {"type": "object"} | tool.parameters,
                 }
-                for tool in request.tools
+                for tool in map(flattened, request.tools)
             ]
             if request.purpose == "answer":
                 body["tool_choice"] = {"type": "none"}

@@ -13,15 +13,19 @@ from surefoot.core.errors import ModelError
 from surefoot.core.events import Event, Notice, TextDelta
 from surefoot.core.messages import Assistant, Message, Reply, Request, Result, Usage
 from surefoot.models.base import Backend, Emit
+from surefoot.models.control_tokens import ControlTokens
 from surefoot.models.engine import Engine, Turn, Written
 from surefoot.models.model import Model
 from surefoot.models.wire.backend import HttpBackend
 from surefoot.models.wire.endpoint import Endpoint, parse_address
 from surefoot.models.wire.failures import ServerError
+from surefoot.models.wire.flat_schema import flattened
 from surefoot.models.wire.history import History, answer_schema, result_text
 from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.ollama_schema import spelled_out
+from surefoot.models.wire.ollama_tokens import control_tokens
 from surefoot.models.wire.reader import WRONG_SHAPE, Reader, count
+from surefoot.models.wire.stream import MAX_BYTES
 
 PORT = 11_434
 DEFAULT_CONTEXT = 16_384  # Ollama sets memory aside for the whole context: about 2 GB for an 8B model.
@@ -83,6 +87,7 @@ class OllamaReader(Reader):
 class OllamaBackend(HttpBackend):
     path = "/api/chat"
     reader = OllamaReader
+    tokens: ControlTokens
     if_down = "Start Ollama with `ollama serve`, or correct {setting}."
     if_no_model = "It is not pulled: run `ollama pull {model}`."
 
@@ -101,7 +106,13 @@ class OllamaBackend(HttpBackend):
 
     async def prepare(self, emit: Emit) -> None:
         await self.open()
-        shown = await self.look_up(self.send(self.endpoint.at("/api/show"), {"model": self.model.id}))
+        show, asked = self.endpoint.at("/api/show"), {"model": self.model.id}
+        shown = await self.look_up(self.send(show, asked))
+        self.tokens = await control_tokens(
+            f"{self.model.id} {self.endpoint.shown}",
+            shown,
+            lambda: self.look_up(self.send(show, asked | {"verbose": True}), MAX_BYTES),
+        )
         self.window = self.context = _context(shown, self._chosen_context)
         if (
             isinstance(able := shown.get("capabilities"), list)
@@ -131,7 +142,8 @@ class OllamaBackend(HttpBackend):
         if schema := answer_schema(request):
             body["format"] = schema
         elif request.tools and request.purpose != "answer":  # There is no `tool_choice` to forbid a call.
-            tools = (replace(tool, parameters=spelled_out(tool.parameters)) for tool in request.tools)
+            flat = map(flattened, request.tools)
+            tools = (replace(tool, parameters=spelled_out(tool.parameters)) for tool in flat)
             body["tools"] = [history.function(tool) for tool in tools]
         return body
 
@@ -175,7 +187,8 @@ class _Engine:
             if on_text and isinstance(event, TextDelta):
                 on_text(event.text)
 
-        messages = [{"role": turn.role, "content": turn.content} for turn in turns]
+        tokens = self._backend.tokens
+        messages = [{"role": turn.role, "content": tokens.defuse(turn.content)} for turn in turns]
         body = self._backend.chat(messages, max_tokens, temperature=0) | {"think": False}
         try:
             reply = await self._backend.exchange(
@@ -183,7 +196,8 @@ class _Engine:
             )
         except ServerError as error:
             raise self._backend.explain.server_error(error) from None
-        return Written(reply.text, reply.usage, cut=reply.stop_reason == "length")
+        text = tokens.restore(reply.text) if schema else reply.text
+        return Written(text, reply.usage, cut=reply.stop_reason == "length")
 
 
 def _context(shown: dict[str, Any], chosen: int | None) -> int:
@@ -213,7 +227,7 @@ def _message(message: Message, history: History) -> dict[str, Any]:
 def _assistant(turn: Assistant, history: History) -> dict[str, Any]:
     message: dict[str, Any] = {"role": "assistant", "content": turn.text}
     if thinking := history.opaque(turn):
-        message["thinking"] = thinking
+        message["thinking"] = history.as_text(thinking)
     if turn.calls:
         message["tool_calls"] = [
             {

@@ -2,34 +2,39 @@
 
 import json
 import os
+import re
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from surefoot.core.messages import Assistant, Message, Reply, Request, Result, StopReason, Usage
+from surefoot.core.messages import Assistant, Message, Reply, Request, Result, Usage
 from surefoot.models.base import Backend, Emit
+from surefoot.models.control_tokens import ControlTokens, tags_in
 from surefoot.models.model import Model
 from surefoot.models.pricing import Listing
 from surefoot.models.wire.backend import HttpBackend
 from surefoot.models.wire.chat_calls import ChatCalls
+from surefoot.models.wire.chat_quirks import FLAT_SCHEMAS, Quirks
 from surefoot.models.wire.endpoint import Endpoint, parse_address
 from surefoot.models.wire.failures import ServerError
+from surefoot.models.wire.flat_schema import flattened
 from surefoot.models.wire.history import History, answer_schema, result_text
 from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.reader import Reader, count, inclusive_usage
 from surefoot.models.wire.stream import DONE, garbage
 
 OLLAMA_DEFAULT_WINDOW = 4_096
-_STOPS: dict[str, StopReason] = {
-    "length": "length",
-    "max_tokens": "length",
-    "model_length": "length",
-    "content_filter": "refusal",
-    "safety": "refusal",
-}
+_CUT_OFF = ("length", "max_tokens", "model_length")
+# Gemini's come bare through a gateway, and after "content_filter: " from Google.
+_BLOCKED = (
+    r"content_filter|refusal|(image_)?(safety|prohibited_content)|blocklist|spii|recitation|sensitive"
+    r"|guardrail_intervened"
+)
 _FAILED = ("error", "abort", "network_error", "insufficient_system_resource", "malformed_function_call")
 _REASONING = ("reasoning_content", "reasoning")
 _WINDOW_KEYS = ("max_model_len", "loaded_context_length", "context_length", "context_window")
+_TEMPLATE_KEYS = ("chat_template", "bos_token", "eos_token")
+_BAD_THINKING = r"reasoning(_content|_details)?\W.{0,40}(unsupp|not|passed back|missing)|thought.?signature"
 _DISPENSABLE = ("stream_options", "response_format", "tool_choice", "max_tokens")
 
 
@@ -87,7 +92,10 @@ class ChatReader(Reader):
 
     def _take_choice(self, choice: dict[str, Any], streamed: bool) -> None:
         reason = str(choice.get("finish_reason") or "").lower()
-        if choice.get("error") or reason in _FAILED:
+        upstream = str(choice.get("native_finish_reason") or "").lower()  # OpenRouter's.
+        if re.match(_BLOCKED, reason) or re.match(_BLOCKED, upstream):
+            self.stop = "refusal"
+        elif choice.get("error") or reason in _FAILED:
             raise ServerError(choice.get("error") or f'the reply ended with "{reason}"')
         if delta := choice.get("delta"):
             self._take_message(delta, whole=False)
@@ -100,7 +108,7 @@ class ChatReader(Reader):
             raise garbage("a choice with no message")
         if reason:
             self._finished = True
-            self.stop = _STOPS.get(reason, self.stop)
+            self.stop = "length" if reason in _CUT_OFF else self.stop
 
     def _take_message(self, message: dict[str, Any], whole: bool) -> None:
         content = message.get("content")
@@ -125,12 +133,19 @@ class ChatReader(Reader):
 class ChatBackend(HttpBackend):
     path = "/chat/completions"
     reader = ChatReader
+    _template = ""
     if_down = "Start the server, or correct {setting}."
     if_no_model = "Check its name against the server's /models, and that it is loaded or pulled."
 
     def __init__(self, model: Model, endpoint: Endpoint, listing: Listing | None) -> None:
         super().__init__(model, endpoint, model.name, listing)
         self._refused: set[str] = set()
+        self._quirks = Quirks(endpoint.url.host, model.id)
+
+    async def prepare(self, emit: Emit) -> None:
+        await super().prepare(emit)
+        if self.endpoint.loopback:
+            self.tokens = ControlTokens(tags_in(self._template), guess=True)
 
     async def look_up_window(self) -> int | None:
         if listed := await super().look_up_window():
@@ -140,6 +155,9 @@ class ChatBackend(HttpBackend):
         (entry,) = named or served  # A server with one model answers to any name.
         if entry.get("owned_by") == "library":
             return await self._ollama_window(entry["id"])
+        if entry.get("owned_by") == "llamacpp" and self.endpoint.loopback:
+            about = await self.look_up(self.send(self.endpoint.at("/").join("../props")))
+            self._template = " ".join(str(about.get(key)) for key in _TEMPLATE_KEYS)
         sizes = [entry.get(key) for key in _WINDOW_KEYS] + [entry.get("meta", {}).get("n_ctx")]
         return next(filter(None, sizes), None)
 
@@ -151,12 +169,10 @@ class ChatBackend(HttpBackend):
         return next(sizes, None) or OLLAMA_DEFAULT_WINDOW
 
     def body(self, request: Request, history: History) -> dict[str, Any]:
+        messages = [{"role": "system", "content": request.system}, *history.converted(request, _message)]
         body: dict[str, Any] = {
             "model": self.model.id,
-            "messages": [
-                {"role": "system", "content": request.system},
-                *history.converted(request, _message),
-            ],
+            "messages": self._quirks.mend(messages),
             "stream": True,
             "stream_options": {"include_usage": True},
         }
@@ -166,7 +182,8 @@ class ChatBackend(HttpBackend):
                 "json_schema": {"name": "answer", "schema": schema},
             }
         elif request.tools:
-            body["tools"] = [history.function(tool) for tool in request.tools]
+            tools = map(flattened, request.tools) if FLAT_SCHEMAS in self._quirks else request.tools
+            body["tools"] = [history.function(tool) for tool in tools]
             if request.purpose == "answer":
                 body["tool_choice"] = "none"
         if cap := self.model.max_output_tokens:
@@ -175,15 +192,15 @@ class ChatBackend(HttpBackend):
         return {key: value for key, value in body.items() if key not in self._refused} | self.options
 
     def adapt(self, error: ServerError) -> bool:
+        if self._quirks.learn(error):
+            return True
         if error.code not in (400, 422) or error.window:
             return False
         refused = {key for key in _DISPENSABLE if key not in self._refused and error.mentions(key)}
         if not error.mentions("max_completion_tokens"):
             refused.discard("max_tokens")
         self._refused |= refused
-        return bool(refused) or self.stop_replaying(
-            error, r"reasoning(_content|_details)?\W.{0,40}(unsupp|not)"
-        )
+        return bool(refused) or self.stop_replaying(error, _BAD_THINKING)
 
     async def exchange(self, body: dict[str, Any], names: ToolNames, emit: Emit) -> Reply:
         reply = await super().exchange(body, names, emit)
@@ -216,6 +233,7 @@ def _assistant(turn: Assistant, history: History) -> dict[str, Any]:
         ]
     if own:
         message |= own["message"]
+        message |= {key: history.as_text(message[key]) for key in _REASONING if key in message}
         for sent, extra in zip(message.get("tool_calls", ()), own["calls"], strict=False):
             if extra:
                 sent["extra_content"] = extra

@@ -11,6 +11,7 @@ from surefoot.core.messages import Assistant, Message, Reply, Request, Result
 from surefoot.models.base import Backend, Emit
 from surefoot.models.model import Model
 from surefoot.models.wire.failures import ServerError
+from surefoot.models.wire.flat_schema import flattened
 from surefoot.models.wire.history import History, result_text
 from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.reader import Reader, count, inclusive_usage
@@ -107,7 +108,7 @@ class ResponsesBackend(VendorBackend):
             # Without `strict`, the API would make every optional parameter required.
             body["tools"] = [
                 {"type": "function", **history.function(tool)["function"], "strict": False}
-                for tool in request.tools
+                for tool in map(flattened, request.tools)
             ]
             if request.purpose == "answer":
                 body["tool_choice"] = "none"

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,3 +56,17 @@ def remember(name: str, weights: Weights) -> None:
     draft = cache_path(name, f".{uuid.uuid4().hex}.partial")
     draft.write_text(json.dumps(record), encoding="utf-8")
     draft.replace(cache_path(name, ".json"))
+
+
+def recall_tokens(model: str) -> list[str] | None:
+    """A model's special tokens, if its vocabulary has been sifted before."""
+    try:
+        return [str(token) for token in json.loads(cache_path(model, ".tokens").read_bytes())]
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def remember_tokens(model: str, tokens: list[str]) -> None:
+    with suppress(OSError):  # It only saves time.
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        cache_path(model, ".tokens").write_text(json.dumps(tokens), encoding="utf-8")

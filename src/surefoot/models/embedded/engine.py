@@ -1,8 +1,10 @@
 """The `Engine`, spoken to llama.cpp's server."""
 
 import json
+import re
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 import httpx2
@@ -18,6 +20,10 @@ _GREEDY = {"temperature": 0, "cache_prompt": True}
 _RUNAWAY = "0" * 24  # A small model that invents a number can go on with zeros until its cap.
 # JSON as models write it. Free white space would let one pad a value for ever.
 _JSON_STYLE = {"item_separator": ", ", "key_separator": ": ", "whitespace_flexible": False, "lenient": True}
+# A guide's own tags must reach a model that has tokens for them: the one that starts its opening, and the
+# two around the sample in its system prompt, which comes before any tool's words.
+_CALL = "<tool_call>"
+_SAMPLE = re.compile(r"^(<tool_call>)(\[\n.*?\n\])(</tool_call>)$", re.MULTILINE | re.DOTALL)
 
 
 class LlamaEngine:
@@ -25,7 +31,7 @@ class LlamaEngine:
 
     def __init__(self, server: "Server", cap: int | None, continues: bool) -> None:
         self.window, self.cap, self.continues = server.window, cap, continues
-        self._prefixes = server.prefixes
+        self._prefixes, self._tokens = server.prefixes, server.tokens
         self._rendered: dict[tuple[Turn, ...], str] = {}
         self._client = httpx2.AsyncClient(
             base_url=server.address,
@@ -47,7 +53,8 @@ class LlamaEngine:
     ) -> Written:
         rule = f'" " value ({" | ".join(map(json.dumps, endings))})' if endings else "value"
         settings = {} if schema is None else _grammar(rule, schema)
-        return await self._generate(turns, opening, {"n_predict": max_tokens, **settings}, on_text)
+        written = await self._generate(turns, opening, {"n_predict": max_tokens, **settings}, on_text)
+        return written if schema is None else replace(written, text=self._tokens.restore(written.text))
 
     async def __aenter__(self) -> Self:
         return self
@@ -83,13 +90,19 @@ class LlamaEngine:
         """Render the prompt in the model's own template, and get the server past its system part."""
         key = tuple(turns)
         if key not in self._rendered:
-            messages = [{"role": turn.role, "content": _defuse(turn.content)} for turn in turns]
+            messages = [{"role": turn.role, "content": self._content(turn)} for turn in turns]
             self._rendered = {key: (await self._post("/apply-template", messages=messages))["prompt"]}
-        prompt = self._rendered[key] + _defuse(opening)
-        before, system, _ = prompt.partition(_defuse(turns[0].content) or "\0")
+        tag = _CALL if opening.startswith(_CALL) else ""
+        prompt = self._rendered[key] + tag + self._tokens.defuse(opening.removeprefix(tag))
+        before, system, _ = prompt.partition(self._content(turns[0]) or "\0")
         usage = await self._reach(before + system) if system and turns[0].role == "system" else Usage()
         self._prefixes.held = prompt
         return prompt, usage
+
+    def _content(self, turn: Turn) -> str:
+        parts = _SAMPLE.split(turn.content, 1) if turn.role == "system" else [turn.content]
+        parts[::2] = map(self._tokens.defuse, parts[::2])
+        return "".join(parts)
 
     async def _reach(self, prefix: str) -> Usage:
         if self._prefixes.held.startswith(prefix):
@@ -125,11 +138,6 @@ class LlamaEngine:
 def _grammar(rule: str, schema: dict[str, Any]) -> dict[str, str]:
     value = json.dumps({**schema, "x-guidance": _JSON_STYLE})
     return {"grammar": f"%llguidance {{}}\nstart: {rule}\nvalue: %json {value}"}
-
-
-def _defuse(text: str) -> str:
-    """Keep text from spelling a template's control tokens, with which a result could forge a turn."""
-    return text.replace("<|", "<\u200b|")
 
 
 def _usage(reply: dict[str, Any]) -> Usage:

@@ -13,6 +13,7 @@ from surefoot.models.base import Emit
 from surefoot.models.embedded.cache import Weights
 from surefoot.models.embedded.prefixes import Prefixes
 from surefoot.models.embedded.sources import Unusable
+from surefoot.models.embedded.vocabulary import control_tokens
 
 _SILENT = -1
 _BATCH = 128  # A request can be cancelled only between batches.
@@ -31,6 +32,7 @@ class Server:
         self.busy = threading.Lock()
         self.prefixes = Prefixes(file, llama.__version__)
         self._native = llama.Server(self._settings(file))
+        self.tokens = control_tokens(file)
         self.address: str = self._native.listening_address
 
     def _settings(self, file: Path) -> llama.CommonParams:

@@ -4,6 +4,7 @@ import asyncio
 from abc import abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 import httpx2
@@ -11,6 +12,7 @@ from pydantic_core import to_json
 
 from surefoot.core.messages import Reply, Request, Usage
 from surefoot.models.base import DEFAULT_WINDOW, Backend, Emit
+from surefoot.models.control_tokens import ControlTokens, in_strings
 from surefoot.models.model import Model
 from surefoot.models.pricing import Listing, cost_at
 from surefoot.models.wire.endpoint import Endpoint
@@ -48,6 +50,7 @@ class HttpBackend(Backend):
         endpoint.secrets += self.extra_headers.values()
         self.timeout = httpx2.Timeout(self.patience, connect=min(CONNECT_SECONDS, self.patience))
         self.replays = True  # Whether the server takes its own opaque parts back.
+        self.tokens: ControlTokens | None = None  # Hosted APIs keep text from being taken for them.
         self.explain = Explainer(
             model.name,
             endpoint,
@@ -90,11 +93,11 @@ class HttpBackend(Backend):
         while True:
             origin = self.origin if self.replays else None
             if not (self._history and self._history.is_extended_by(request, origin)):
-                self._history = History(request, origin)
+                self._history = History(request, origin, self.tokens)
             try:
                 return await self.exchange(self.body(request, self._history), self._history.names, emit)
             except ServerError as error:
-                if not self.adapt(error):
+                if error.is_policy_stop or not self.adapt(error):
                     self.window = self.window and (error.window or self.window)
                     raise self.explain.server_error(error) from None
 
@@ -103,20 +106,32 @@ class HttpBackend(Backend):
         reader = self.reader(self.origin, names, emit)
         try:
             async with asyncio.timeout(self.patience * SILENCES_A_REPLY), self.post(body) as response:
-                return await read_reply(response, reader)
+                return self._restored(await read_reply(response, reader))
         except BadStream as error:
             raise self.explain.bad_stream(error) from None
         except (httpx2.HTTPError, OSError) as error:
             raise self.explain.no_reply(error, self.patience) from None
 
+    def _restored(self, reply: Reply) -> Reply:
+        """Only in calls: in the text, a marker that was copied from a result would become a call."""
+        if not (self.tokens and reply.calls):
+            return reply
+        restore = self.tokens.restore
+        with suppress(RecursionError):  # The loop refuses such arguments.
+            calls = tuple(
+                replace(call, arguments=in_strings(restore, call.arguments)) for call in reply.calls
+            )
+            return replace(reply, calls=calls)
+        return reply
+
     def post(self, body: dict[str, Any]) -> Sending:
         return self.send(self._url, body)
 
-    async def look_up(self, sending: Sending) -> Any:
+    async def look_up(self, sending: Sending, limit: int = MAX_EVENT_BYTES) -> Any:
         """Ask the server about itself. A run goes on without the answer, so any failure gives `{}`."""
         with suppress(httpx2.HTTPError, OSError, ServerError):
             async with asyncio.timeout(LOOKUP_SECONDS), sending as response:
-                if isinstance(found := await _read_json(response, MAX_EVENT_BYTES), dict):
+                if isinstance(found := await _read_json(response, limit), dict):
                     return found
         return {}
 

@@ -1,9 +1,11 @@
 """A request's history as one provider may see it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from surefoot.core.messages import Assistant, Message, Request, Result, ToolCall, ToolSpec, User
+from surefoot.models.control_tokens import ControlTokens, in_strings
 from surefoot.models.wire.names import ToolNames
 
 
@@ -14,9 +16,11 @@ class History:
 
     Args:
         origin: Whose opaque parts go back, or None for nobody's.
+        tokens: What the text must not spell, for a server that would take it for control tokens.
     """
 
-    def __init__(self, request: Request, origin: str | None) -> None:
+    def __init__(self, request: Request, origin: str | None, tokens: ControlTokens | None) -> None:
+        self._tokens = tokens
         self.names = ToolNames(tool.name for tool in request.tools)
         self._origin = origin
         self._ids: dict[str, str] = {}
@@ -31,7 +35,8 @@ class History:
 
     def converted(self, request: Request, convert: Callable[[Message, "History"], Any]) -> list[Any]:
         """Each message in the provider's format. They are kept, so they must not be changed."""
-        self._converted += [convert(message, self) for message in request.messages[len(self._messages) :]]
+        new = request.messages[len(self._messages) :]
+        self._converted += [convert(self._defused(message), self) for message in new]
         self._messages = tuple(request.messages)
         return self._converted
 
@@ -50,8 +55,20 @@ class History:
 
     def function(self, tool: ToolSpec) -> dict[str, Any]:
         """A tool as Chat Completions and Ollama take it."""
-        described = {"description": tool.description, "parameters": tool.parameters}
+        described = self.as_text({"description": tool.description, "parameters": tool.parameters})
         return {"type": "function", "function": {"name": self.names.sent(tool.name), **described}}
+
+    def as_text(self, value: Any) -> Any:
+        """A JSON value in which no string spells a control token."""
+        return in_strings(self._tokens.defuse, value) if self._tokens else value
+
+    def _defused(self, message: Message) -> Message:
+        if self._tokens is None:
+            return message
+        if isinstance(message, Assistant):
+            calls = tuple(replace(call, arguments=self.as_text(call.arguments)) for call in message.calls)
+            message = replace(message, calls=calls)
+        return replace(message, text=self.as_text(message.text))
 
 
 def result_text(result: Result) -> str:

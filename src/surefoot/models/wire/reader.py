@@ -16,6 +16,7 @@ from surefoot.models.wire.stream import Decoder, garbage
 from surefoot.models.wire.text import ReplyText, whole_characters
 
 DRAIN_SECONDS = 0.2
+_DEEPEST = 64
 WRONG_SHAPE = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
 
 
@@ -51,13 +52,21 @@ class Reader(ABC):
         calls = tuple(self._call(*parts) for parts in self.calls() if self.stop != "refusal")
         # Servers report "stop" even when the model calls tools.
         stop = "tool_calls" if calls and self.stop == "end" else self.stop
-        opaque = Opaque(self._origin, data) if (data := self.opaque()) else None
+        opaque = Opaque(self._origin, data) if (data := self.opaque()) and _is_shallow(data) else None
         return Reply(self.text.finish(), calls, stop, self.usage, opaque)
 
     def _call(self, name: Any, arguments: Any, call_id: Any) -> ToolCall:
         if not isinstance(arguments, dict):
             arguments = whole_characters(str(arguments or ""))
         return ToolCall(self._names.real(name or ""), arguments, provider_id=str(call_id or ""))
+
+
+def _is_shallow(value: Any, room: int = _DEEPEST) -> bool:
+    """What is nested too deep could not be sent back, in this request or in any later one."""
+    if not isinstance(value, dict | list):
+        return True
+    items = value.values() if isinstance(value, dict) else value
+    return room > 0 and all(_is_shallow(item, room - 1) for item in items)
 
 
 async def read_reply(response: httpx2.Response, reader: Reader) -> Reply:
