@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from surefoot.core.events import Event
     from surefoot.core.messages import Due, Price, Usage
     from surefoot.core.run import Call, Run
-    from surefoot.text.evidence import unsupported_figures
     from surefoot.models.model import Model
+    from surefoot.text.evidence import unsupported_figures
     from surefoot.tools.checklist import checklist_tools
     from surefoot.tools.context import Context
     from surefoot.tools.tool import Tool, tool

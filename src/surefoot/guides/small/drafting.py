@@ -73,16 +73,22 @@ async def declines(work: Work, text: str) -> bool:
 
 
 def grammars(tools: Sequence[ToolSpec], text: str = "", *, bare: bool = False) -> dict[str, Schema]:
-    """`bare` ones have no optional arguments. A time of day is held to those that the text gives."""
+    """`bare` ones have no optional arguments. A time of day or a percentage is held to those in the text."""
     schemas, times = {}, times_in(text)
+    rates = [json.loads(rate) for rate in re.findall(r"(?<![\d.,-])(?:0|[1-9]\d*)(?:\.\d+)?(?= ?%)", text)]
     for tool in tools:
         parts = properties(tool.parameters)
         schema = schemas[tool.name] = arguments_schema(
             tool, set(parts) - set(required(tool.parameters)) if bare else ()
         )
-        for name in properties(schema) if times else ():
-            if re.search(r"(?<!DD.)HH:MM(?!:)", str(parts.get(name, {}).get("description"))):
+        for name, part in properties(schema).items():
+            said = f"{name} {parts.get(name, {}).get('description')}"
+            if times and re.search(r"(?<!DD.)HH:MM(?!:)", said):
                 schema["properties"][name] = {"enum": times}
+            elif (
+                rates and part.get("type") == "number" and re.search("(?i)percent", said) and "0." not in said
+            ):
+                schema["properties"][name] = {"enum": rates}
     return schemas
 
 

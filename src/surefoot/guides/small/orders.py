@@ -13,9 +13,10 @@ from surefoot.guides.small.query import Order, query_of
 from surefoot.guides.small.questions import Finding
 from surefoot.guides.small.records import parse, records_of
 from surefoot.guides.small.schemas import choices, properties, required, without_null
+from surefoot.guides.small.selection import Declined
 from surefoot.guides.small.table import Part, Table, fields_of, shown
 from surefoot.guides.small.tagger import WORD, Clause
-from surefoot.guides.small.targets import Declined, Targets
+from surefoot.guides.small.targets import Targets
 from surefoot.guides.small.tracing import mention
 from surefoot.guides.small.work import Stuck, Work
 from surefoot.text.values import amount, numbers_in, quotes

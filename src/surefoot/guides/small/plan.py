@@ -50,7 +50,7 @@ async def carry_through(work: Work) -> list[Finding]:
     )
     talk = [clause for clause in clauses if clause.mood in ("chat", "math")]
     if not tasks and any(
-        (work.meaning.suits(c.text, tool) >= ON_TOPIC and c.certainty < SURE)
+        work.meaning.suits(c.text, tool) >= (ON_TOPIC if c.certainty < SURE else STRONG - 0.1)
         or (c.mood == "math" and tool not in work.reads)
         for c in talk
         for tool in work.offered

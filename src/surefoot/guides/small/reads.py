@@ -10,7 +10,15 @@ from surefoot.guides.small.identifiers import nouns, schema_of
 from surefoot.guides.small.meaning import ON_TOPIC, STRONG, WEAK
 from surefoot.guides.small.query import Query
 from surefoot.guides.small.records import is_key
-from surefoot.guides.small.schemas import arguments_schema, choices, closed, examples, properties, required
+from surefoot.guides.small.schemas import (
+    arguments_schema,
+    choices,
+    closed,
+    examples,
+    listed_values,
+    properties,
+    required,
+)
 from surefoot.guides.small.table import shown
 from surefoot.guides.small.tracing import basis, phrases
 from surefoot.guides.small.work import Work
@@ -28,9 +36,13 @@ async def drafted(work: Work, query: Query, only: ToolSpec | None = None) -> lis
     # Code does the filtering of a list, so it must see every row.
     grammars = drafting.grammars(tools, text, bare=query.computes and not query.names and not guarded)
     mentions = query.names if work.reads else message.mentions(work)
-    for first in await drafting.draft(work, text, grammars, mentions):
+    drafts = await drafting.draft(work, text, grammars, mentions)
+    for first in drafts:
         tool = work.tools[first.name]
-        call = first if tool.approval else await _held_to_words(work, query, text, said, first)
+        if tool.approval:
+            call = await _with_options(work, text, first) if len(drafts) == 1 else first
+        else:
+            call = await _held_to_words(work, query, text, said, first)
         needed, invented = required(tool.parameters), _invented(work, said, call)
         kept = {
             name: value
@@ -57,12 +69,32 @@ def _guarded(work: Work, query: Query, text: str) -> list[ToolSpec]:
 
 
 def _invented(work: Work, said: str, call: ToolCall) -> list[str]:
-    schemas = properties(work.tools[call.name].parameters)
+    """One of a few fixed choices, of which a read must have one, is no invention."""
+    parameters = work.tools[call.name].parameters
+    schemas, needed = properties(parameters), required(parameters)
     return [
         name
         for name, value in call.object.items()
         if basis(work.meaning, said, name, value, schemas.get(name, {})) == "invented"
+        if not (name in needed and value in listed_values(schemas.get(name, {})))
     ]
+
+
+async def _with_options(work: Work, text: str, call: ToolCall) -> ToolCall:
+    """A read that needs approval gets one try, so the options that the model passed over are put to it."""
+    parts, given = properties(arguments_schema(work.tools[call.name])), str(list(call.object.values()))
+    if not (left := {name: part for name, part in parts.items() if name not in call.object}):
+        return call
+    whole = closed(**{name: {"enum": [value]} for name, value in call.object.items()}, **left)
+    more = await drafting.fill(work, drafting.prompt(work, text), call.name, whole)
+    added = {
+        name: value
+        for name in left
+        if not isinstance(value := more.get(name), bool)
+        and basis(work.meaning, text, name, value, {}) == "quoted"
+        and not quotes(f"{given} {call.name}", value)
+    }
+    return ToolCall(call.name, call.object | added)
 
 
 async def _held_to_words(work: Work, query: Query, text: str, said: str, call: ToolCall) -> ToolCall:

@@ -87,6 +87,12 @@ def choices(schema: Schema) -> list[Any]:
     return list(without_null(schema).get("enum") or ())
 
 
+def listed_values(schema: Schema) -> list[Any]:
+    """A parameter's choices, or else the several words that its description quotes."""
+    quoted = re.findall(r"""['"]([^\W\d][^\d'"]{0,30})['"]""", str(schema.get("description", "")))
+    return choices(schema) or (quoted if len(quoted) > 2 else [])
+
+
 def _flatten(schema: Schema, root: Schema) -> Schema:
     """Merge in what `$ref` and `allOf` point to."""
     merged = dict(schema)

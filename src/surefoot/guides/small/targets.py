@@ -1,67 +1,25 @@
-"""Which records an order is about: its names looked up, and its conditions and exceptions tested."""
+"""Giving an order's names to an action's parameters, and looking up the value for each."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
-from surefoot.core.messages import ToolSpec
-from surefoot.guides.small import questions, search
-from surefoot.guides.small.binding import Path, columns_of
-from surefoot.guides.small.filters import Filter, keep, scale
-from surefoot.guides.small.identifiers import fills, takes_record, typed
-from surefoot.guides.small.meaning import STRONG, WEAK, spaced
-from surefoot.guides.small.query import Order, Query, exceptions_of, query_of
-from surefoot.guides.small.questions import Finding
-from surefoot.guides.small.records import BARE, is_prose, stem
+from surefoot.guides.small import conditions, questions, search
+from surefoot.guides.small.filters import scale
+from surefoot.guides.small.identifiers import takes_record, typed
+from surefoot.guides.small.meaning import STRONG, spaced
+from surefoot.guides.small.query import Query
+from surefoot.guides.small.records import is_prose, stem
 from surefoot.guides.small.schemas import choices, properties, required, without_null
-from surefoot.guides.small.table import Table, cell
-from surefoot.guides.small.tagger import Clause
+from surefoot.guides.small.selection import Declined, Selection
 from surefoot.guides.small.tracing import basis
-from surefoot.guides.small.work import Stuck, Work
 from surefoot.text.values import numbers_in, quotes, shape, words
 
-_OPTIONS_SHOWN = 20
-_SURE_LINK = 0.75  # Less is a guess from the nearness of two names, which only a read may try.
 
-
-class Declined(Exception):
-    """The order is rightly not carried out."""
-
-    def __init__(self, text: str, *, asks: bool = False, table: Table | None = None) -> None:
-        self.finding = Finding(text, table, asks=asks)
-
-
-@dataclass
-class Targets:
-    """It adds to `doubts` whatever it is not sure of.
-
-    Attributes:
-        table: The records that were meant.
-        labels: Their names, by id.
-        skipped: A line for each that a condition ruled out.
-        used: The phrases that went into finding them.
-        inverts: The conditions, taken together, rule a record out.
-    """
-
-    work: Work
-    order: Order
-    query: Query
-    tool: ToolSpec
-    focus: Table | None
-    doubts: list[str]
-    table: Table | None = None
-    labels: dict[str, str] = field(default_factory=dict)
-    skipped: list[str] = field(default_factory=list)
-    used: list[str] = field(default_factory=list)
-    inverts: bool = False
-
+class Targets(Selection):
     async def resolve(self, drafts: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """The arguments of each call."""
-        if sum(clause.mood in ("if", "unless") for clause in self.order.limits) > 1:
-            self.doubts.append("I am not sure how these conditions go together.")
-        for clause in self.order.limits:
-            await (self._except(clause) if clause.mood in ("except", "dont") else self._condition(clause))
+        await conditions.apply(self)
         keys = self._keys(drafts[0])
         rests = {str([value for name, value in draft.items() if name not in keys]) for draft in drafts}
         drafts = (
@@ -71,60 +29,6 @@ class Targets:
         if not calls:
             raise Declined("\n".join(self.skipped), table=self.table)
         return list({str(call): call for call in calls}.values())
-
-    async def _except(self, clause: Clause) -> None:
-        nearest = max(self.work.offered, key=lambda tool: self.work.nearness(clause, tool))
-        if clause.of("do") and (nearest != self.tool or self.work.nearness(clause, nearest) < STRONG - 0.1):
-            return  # It forbids something else.
-        if not (tests := exceptions_of(clause)):
-            self.doubts.append(f'I could not apply "{clause.text}".')
-        if (
-            not self.query.names
-            or self.query.computes
-            or any(quotes(self.query.text, test.value) for test in tests)
-        ):
-            self.query.tests += tests
-
-    async def _condition(self, clause: Clause) -> None:
-        """One that is about the order's own records becomes a filter on them. Any other is tested apart."""
-        own, query, negated = query_of(clause), self.query, (clause.mood == "unless") != self.order.otherwise
-        if len([test for test in own.tests if test.operator != "eq"] or own.tests) != 1 or (
-            own.total and own.total.tag != "count"
-        ):
-            self.doubts.append(f'I could not test "{clause.text}".')
-        names = [name for name in own.names if name not in query.names]
-        is_bulk = query.computes and not query.refers
-        if not (
-            own.total
-            or own.vias
-            or (names and (query.names or is_bulk))
-            or (own.things and is_bulk and not own.refers)
-        ):
-            # "Unless A and B" fails only where both hold, so the two cannot be turned round one by one.
-            self.inverts = negated and len(own.tests) > 1
-            tests = [
-                replace(t, negated=t.negated != (negated and not self.inverts), condition=True)
-                for t in own.tests
-            ]
-            self.query = replace(
-                query, names=query.names or names, tests=query.tests + tests, things=query.things + own.things
-            )
-            self.query.refers |= own.refers
-            return
-        own = replace(own, names=own.names or (query.names if own.refers or own.vias else []))
-        path = await search.locate(self.work, own, self.focus)
-        if not path or path.unmet or path.missing(own) or (own.total and not path.measure):
-            self.doubts.append(f'I could not test "{clause.text}".')
-            return
-        before, table = search.realise(self.work, path, filters=False), search.realise(self.work, path)
-        if bool(table.rows) == negated:
-            facts = (table if negated else before).listing(columns_of(path.filters))
-            why = "because of" if all(one.sure for one in path.filters) else "since I could not confirm"
-            said = clause.text.strip(" ,.")
-            raise Declined(f'I did not run {self.tool.name}, {why} "{said}":\n\n{facts}', table=before)
-        self._doubt(path.filters)
-        if not (query.names or is_bulk):
-            self.focus, query.refers = before if negated else table, True
 
     def _basis(self, name: str, value: Any) -> str:
         said = " ".join(
@@ -262,7 +166,7 @@ class Targets:
         is_literal = self._basis(parameter, drafted) == "quoted" and (
             named or not (query.names or self.focus)
         )
-        query = await self._with_remarks(query)
+        query = await self.with_remarks(query)
         has_source = query.names or query.computes or (not is_literal and (self.focus or query.things))
         path = await search.locate(work, query, self.focus) if has_source or query.tests else None
         missing = path.missing(query) if path else query.names
@@ -279,9 +183,7 @@ class Targets:
         if path and path.target and is_chosen and not missing:
             given = [str(one) for name in path.start.parts[0].given for one in path.start.values((0, name))]
             self.used += [*query.names, query.top, *(test.value for test in query.tests), *given]
-            return [
-                typed(value, schema) for value in self._select(query, path, parameter).values(path.target)
-            ]
+            return [typed(value, schema) for value in self.select(query, path, parameter).values(path.target)]
         is_direct = (
             is_literal and not query.computes and any(stem(parameter) == set(words(t)) for t in query.things)
         )
@@ -311,104 +213,6 @@ class Targets:
                 )
             )
         raise self._ask_for(parameter)
-
-    async def _with_remarks(self, query: Query) -> Query:
-        """ "It" and "those" may stand for what a remark describes, if the records bear that out."""
-        tests = [test for note in self.order.notes for test in query_of(note).tests if test.operator == "is"]
-        things = [thing for note in self.order.notes for thing in note.texts("thing")]
-        if (
-            not (query.refers or query.hinted)
-            or (self.focus and not query.names)
-            or (query.names and not query.hinted)
-        ):
-            return query
-        plain = replace(query, things=query.things or things)
-        described = replace(plain, tests=query.tests + tests)
-        path = await search.locate(self.work, described, None) if tests else None
-        is_sure = path and not path.unmet and all(one.sure for one in path.filters)
-        if path and is_sure and search.realise(self.work, path, conditions=False).rows:
-            return described
-        if query.names or not self.order.notes:
-            return plain
-        self.doubts.append("I am not sure which records your remark is about.")
-        return replace(plain, loose=" ".join(note.text for note in self.order.notes))
-
-    def _select(self, query: Query, path: Path, parameter: str) -> Table:
-        assert path.target
-        meant, _ = questions.pick(self.work, query, path, search.realise(self.work, path, conditions=False))
-        self._check_one(query, path, meant)
-        conditions = [one for one in path.filters if one.condition]
-        table, self.table = keep(meant, conditions), meant
-        said = " and ".join(one.words for one in conditions)
-        if self.inverts:
-            ruled_out = table.values(path.target)
-            table, said = (
-                meant.having(r for r in meant.rows if cell(r, path.target) not in ruled_out),
-                f"not ({said})",
-            )
-        done = set(map(str, table.values(path.target)))
-        verdict = f'"{said}" does not hold'
-        if not all(one.sure for one in conditions):
-            verdict = f'I could not confirm "{said}", and may have misread the condition'
-        self.skipped += dict.fromkeys(
-            f"Did not run {self.tool.name}, since {verdict}: " + meant.line(row, columns_of(conditions))
-            for row in meant.rows
-            if str(cell(row, path.target)) not in done
-        )
-        if conditions:
-            self.work.note("computed", f"{len(table.rows)} of {len(meant.rows)} with {said}")
-        if not meant.rows and (unsure := [one for one in path.filters if not one.sure]):
-            found = search.realise(self.work, path, filters=False).listing(columns_of(unsure))
-            raise Stuck(f'I did nothing, since I could not test "{unsure[0].words}".', found)
-        if not meant.rows:
-            raise Declined(
-                f"I found none with {' and '.join(one.words for one in path.filters)}, so I did nothing."
-            )
-        self._doubt([*path.named.values(), *path.filters])
-        self.doubts += [f'I could not apply "{test.value}".' for test in path.unmet]
-        self.doubts += [f'I could not apply "{thing}".' for thing in path.strays if len(done) > 1]
-        is_mixed = any(
-            one.condition and meant.parts[one.column[0]].many and one.column[0] > path.target[0]
-            for one in path.filters
-        )
-        if (query.picks and not path.measure) or (is_mixed and len(done) < len(table.rows) < len(meant.rows)):
-            self.doubts.append("I could not tell which of these records you mean.")
-        if (
-            any(fit < WEAK and phrase in query.vias for fit, phrase in path.fits)
-            or fills(self.work, meant, path.target, self.tool, parameter) < _SURE_LINK
-        ):
-            self.doubts.append(f"I am not sure that these are the right records for {self.tool.name}.")
-        self.labels |= {
-            str(value): table.label(row, at)
-            for row in table.rows
-            for at, part in enumerate(table.parts)
-            if part.key and part.key != BARE and row[at].get(part.key) == (value := cell(row, path.target))
-        }
-        return table
-
-    def _check_one(self, query: Query, path: Path, meant: Table) -> None:
-        """A name that fits two records, or an order for one that finds several, gets a question back."""
-        assert path.target
-        is_plural = query.every or query.top or any(thing.endswith("s") for thing in query.things)
-        is_plural = (
-            is_plural
-            or (path.start is self.focus and query.refers)
-            or (not query.things and any(not t.condition for t in query.tests))
-        )
-        is_shared = any(
-            len(keep(meant, [one]).values(one.column)) > 1 and one.score < 1
-            for one in path.named.values()
-            if one
-        )
-        is_several = len(meant.values(path.target)) > max(len(query.names), 1)
-        if is_several and (not is_plural or (is_shared and not query.every and path.start is not self.focus)):
-            options = "\n".join(f"- {meant.subject(row)}" for row in meant.rows[:_OPTIONS_SHOWN])
-            raise Declined(
-                f"I have done nothing yet. Which do you mean?\n\n{options}", asks=True, table=meant
-            )
-
-    def _doubt(self, filters: Sequence[Filter | None]) -> None:
-        self.doubts += [f'I took you to mean "{one.words}".' for one in filters if one and not one.sure]
 
     def _ask_for(self, parameter: str) -> Declined:
         return Declined(

@@ -150,7 +150,7 @@ class Explainer:
         if error.is_policy_stop:
             cause = f"the provider's policy stopped this request [{self._quote(error.labels)}]"
             fix = "It is not tried again, here or elsewhere: review the request and the account's settings."
-            return "fatal", cause.removesuffix(" []"), fix
+            return "policy", cause.removesuffix(" []"), fix
         if re.search(_BAD_INPUT_CODE, error.labels) and not error.mentions(_OVERFLOW):
             return "fatal", "the request was refused", "Change the input that it names."
         # This comes before the other patterns, since the error quotes the model, which may say anything.
