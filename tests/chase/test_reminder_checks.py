@@ -18,6 +18,7 @@ def attempt(tmp_path, home, *bodies, rows=MARIA, client="Maria", **arguments):
         GOOD,
         "Hi Maria,\n\nInvoice #1042 (₱18,500) was due September 10, 2026 and is 17 days overdue.\n\nThanks!",
         "Dear Ms Santos, our invoice no. 1042 of 18500.00 PHP fell due on 2026-09-10. May I ask you to pay?",
+        "Hello,\nInvoice 1042 for PHP18,500.00 was due on 10 September 2026. Please pay it soon.",
         "Hello,\nInvoice 1042 for 18,500 Philippine pesos was due on the 10th of Sept. Please pay soon.",
     ],
 )

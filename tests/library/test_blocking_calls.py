@@ -128,3 +128,56 @@ def test_a_tool_can_make_a_blocking_run_of_its_own(is_async):
 
     nested = tool(outer_async if is_async else outer, name="outer")
     assert Agent(ScriptedModel([call("outer"), "Done."]), [nested]).run("Go").calls[0].result == "deep"
+
+
+def test_an_async_tool_can_use_a_sqlite_connection_and_still_time_out(db):
+    async def count(wait: float, context: Context):
+        await asyncio.sleep(wait)
+        return context.deps["db"].execute("SELECT 7").fetchone()[0]
+
+    model = ScriptedModel([call("count", wait=600), call("count", wait=0), "Done."])
+    deps = {**{n: [] for n in range(900)}, "db": db}
+    run = Agent(model, [tool(count, effect="read", timeout=0.5)]).run("Go", deps=deps)
+    assert ([one.outcome for one in run.calls], run.calls[1].result) == (["timeout", "ok"], "7")
+
+
+def test_an_async_tool_never_begins_after_its_time_is_up():
+    holding, release, paid = threading.Event(), threading.Event(), []
+
+    async def hog():
+        holding.set()
+        release.wait()
+
+    async def pay():
+        paid.append(1)
+
+    def run(function, **options):
+        return Agent(ScriptedModel([call("go"), "Done."]), [tool(function, name="go", **options)]).run("Go")
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(run, hog)
+        holding.wait()
+        assert run(pay, timeout=0.05).status == "waiting"
+        release.set()
+    assert (run(pay).status, paid) == ("answered", [1])
+
+
+@posix
+@pytest.mark.parametrize("number", ["SIGINT", "SIGUSR1"])
+def test_a_signal_that_a_tool_turns_into_an_error_still_stops_the_run(number):
+    def out_of_time(*_):
+        raise OverflowError
+
+    def pay():
+        try:
+            signal.raise_signal(getattr(signal, number))
+        except BaseException as error:
+            raise RuntimeError("Aborted.") from error
+
+    agent, before = Agent(ScriptedModel([call("pay")]), [pay]), signal.signal(signal.SIGUSR1, out_of_time)
+    try:
+        with pytest.raises((KeyboardInterrupt, OverflowError)):
+            agent.run("Go", "r")
+    finally:
+        signal.signal(signal.SIGUSR1, before)
+    assert agent.get("r").calls[0].outcome == "unknown"

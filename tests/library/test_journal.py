@@ -195,6 +195,8 @@ def test_what_is_no_run_is_passed_over_in_the_list_of_runs(home):
     Agent(ScriptedModel(["Hi."])).run("Go", "x")
     (home / "runs" / "._x.jsonl").write_bytes(b"\0\5")
     shutil.copy(home / "runs" / "x.jsonl", home / "runs" / "x (conflicted copy).jsonl")
+    shutil.copy(home / "runs" / "x.jsonl", home / "runs" / "x.sync-conflict-20261227.jsonl")
+    (home / "runs" / "loop.jsonl").symlink_to(home / "runs" / "loop.jsonl")
     (home / "runs" / "folder.jsonl").mkdir()
     (home / "runs" / "link.jsonl").symlink_to(home / "gone")
     assert [run["id"] for run in json.loads(CliRunner().invoke(main, ["runs", "--json"]).stdout)] == ["x"]

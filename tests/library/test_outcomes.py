@@ -141,6 +141,7 @@ OperationalError = type("OperationalError", (Exception,), {"__module__": "psycop
         (sqlite3.OperationalError("database is locked"), None, "error"),
         (httpx2.ConnectTimeout("timed out"), TimeoutError(), "error"),
         (ConnectionRefusedError(), httpx2.ReadTimeout(""), "unknown"),
+        (httpx2.ReadTimeout(""), ConnectionRefusedError(), "unknown"),
         (ToolError("The bank confirms that nothing was paid."), TimeoutError(), "miss"),
         (ValueError("timeout must be positive"), None, "error"),
     ],

@@ -98,3 +98,39 @@ def test_a_tool_may_be_named_like_a_secret(monkeypatch):
         Agent(ScriptedModel([call("find_administrator"), "Ana."]), [named]).run("Who?").calls[0].result
         == "Ana"
     )
+
+
+def test_an_action_is_not_run_on_state_whose_secret_is_gone(office, monkeypatch):
+    make, got = office
+    make(call("book", title="administrator")).run("Go", "r")
+    approve_and_resume(make(call("book", title="lunch")))
+    monkeypatch.delenv("DB_PASSWORD")
+    assert (approve_and_resume(make("Sorry.")).calls[1].outcome, len(got)) == ("error", 1)
+
+
+def test_a_password_inside_an_address_reaches_the_tool_after_a_resume(office, monkeypatch):
+    make, got = office
+    monkeypatch.setenv("DB_PASSWORD", KEY)
+    make(call("book", title=(address := f"postgres://ana:{quote(KEY, safe='')}@db"))).run("Go", "r")
+    approve_and_resume(make("Done."))
+    assert got == [(address, None)]
+
+
+def test_no_part_of_a_long_key_is_kept_in_a_refusal_or_in_wrapped_base64(home, monkeypatch):
+    monkeypatch.setenv("LONG_TOKEN", key := "sk-" + "Ab3xY" * 24)
+
+    def wrap(n: int):
+        return base64.encodebytes(key.encode())
+
+    run = Agent(ScriptedModel([[call("wrap", n=key), call("wrap", n=1)], "Done."]), [wrap]).run("Go", "r")
+    assert ([one.outcome for one in run.calls], run.calls[1].result.strip()) == (
+        ["invalid", "ok"],
+        "[secret]",
+    )
+    assert "Ab3xY" not in journal(home)
+
+
+def test_text_that_only_looks_blanked_is_passed_on():
+    echo = tool(lambda text: text, name="echo")
+    model = ScriptedModel([call("echo", text="[secret]"), call("echo", text="[secret] 2"), "Done."])
+    assert [one.outcome for one in Agent(model, [echo]).run("Go").calls] == ["ok", "ok"]

@@ -32,3 +32,8 @@ def test_arrays_are_whole():
     assert seen(np.arange(2000).reshape(2, -1)) == [list(range(1000)), list(range(1000, 2000))]
     assert seen({"n": np.int64(3), "on": np.array(["2026-09-10"], "M8[D]")}) == {"n": 3, "on": ["2026-09-10"]}
     assert seen(np.array([(1, 2.5)], [("id", "i4"), ("kg", "f8")])) == [{"id": 1, "kg": 2.5}]
+
+
+def test_an_index_of_numbers_is_kept_unless_it_only_counts_the_rows():
+    frame = pytest.importorskip("pandas").DataFrame({"revenue": [5]}, index=[2024])
+    assert seen(frame) == [{"index": 2024, "revenue": 5}]

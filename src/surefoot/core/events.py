@@ -208,6 +208,10 @@ class CallFinished(Record):
     state: dict[str, Any] = field(default_factory=dict)
     removed: list[str] = field(default_factory=list)
     granted_steps: int = 0
+    blanked: bool = False  # A secret was taken out of the result.
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in super().to_dict().items() if value or name != "blanked"}
 
 
 @dataclass(kw_only=True)

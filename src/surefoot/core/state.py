@@ -70,6 +70,7 @@ class State:
         self.checked: events.AnswerChecked | None = None
         self.message_ids: dict[str, int] = {}  # Each one's place in `said`.
         self.has_markers = False  # Some text stands for a secret.
+        self.has_blanks = False  # A secret has been taken out of a result.
         self.escalated = False
         self.budget = Budget()
         self.steps = 0
@@ -178,6 +179,7 @@ class State:
     def _finished(self, record: events.CallFinished) -> None:
         slot = self.slots[record.call_id]
         slot.started = None
+        self.has_blanks |= record.blanked
         slot.call.outcome, slot.call.result, slot.call.seconds = record.outcome, record.result, record.seconds
         self.data.update(record.state)
         for key in record.removed:

@@ -13,7 +13,8 @@ _TODAY = re.compile(
     r"(?i)\b(?:today|tonight|now|current(?:ly)?|as of|hoy|heute|aujourd.hui|oggi|hoje|vandaag)\b"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_CONVERSION = re.compile(r"[*/] ?(?:2|7|12|24|60|100|365|1000|3600)(?![\d.])|\*\* ?\d+|, ?\d\)")
+_FACTOR = "(?:2|7|12|24|60|100|365|1000|3600)"
+_CONVERSION = re.compile(rf"[*/] ?{_FACTOR}(?![\d.])|(?<![\d.]){_FACTOR} ?\*(?= ?\()|\*\* ?\d+|, ?\d\)")
 
 
 def ground(answer: str, state: State, rules: Rules) -> tuple[list[str], list[str]]:

@@ -199,6 +199,8 @@ class Session:
                 self._asked = call.id
                 prompts.drop_early_keys()
                 dialogue = self.setup.dialogues.get(call.name, _approval)
+                if dialogue is not _approval:  # The owner reviews, and may edit, the very words that go out.
+                    run, call = Secrets().reveal_run(run), Secrets().reveal_call(call, run.id)
                 if not (_resolution if call.outcome == "unknown" else dialogue)(self.agent, run, call):
                     break
                 run, self._asked = self.agent.get(run.id), None

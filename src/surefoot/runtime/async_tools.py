@@ -3,9 +3,12 @@
 import asyncio
 import os
 import threading
+import weakref
 from collections.abc import Awaitable, Callable, Coroutine, Generator
 from concurrent.futures import Future
-from contextvars import ContextVar
+from contextlib import suppress
+from contextvars import ContextVar, copy_context
+from functools import cached_property, partial
 from typing import Any
 
 from surefoot.runtime.blocking import Caller
@@ -17,36 +20,62 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_shared.clear)
 
 
-async def run(work: Callable[[], Awaitable[Any]], caller: Caller | None) -> Any:
-    """An async client is bound to the loop on which it was first used, so blocking runs all share one."""
+async def run(work: Callable[[], Awaitable[Any]], caller: Caller | None, *, here: bool = False) -> Any:
+    """An async client is bound to the loop on which it was first used, so blocking runs all share one.
+
+    With `here`, the work needs the caller's thread, and gets a loop that lasts as long as that thread.
+    """
     if caller is None or _inside.get():  # A blocking run inside an async tool holds that loop up.
         return await _guarded(work)
     done: Future[tuple[Any, BaseException | None]] = Future()
+    started: list[asyncio.Task[Any]] = []
 
     async def caught() -> None:
-        done.set_running_or_notify_cancel()
-        try:
-            done.set_result((await _guarded(work), None))
-        except BaseException as error:
-            done.set_result((None, error))
+        started.extend(filter(None, [asyncio.current_task()]))
+        if done.set_running_or_notify_cancel():  # It must not begin after its time is up.
+            try:
+                done.set_result((await _guarded(work), None))
+            except BaseException as error:
+                done.set_result((None, error))
 
-    task, result = asyncio.run_coroutine_threadsafe(caught(), _shared_loop()), asyncio.wrap_future(done)
+    result = asyncio.wrap_future(done)
+    if here and not caller.has_loop:
+        caller.post(partial(copy_context().run, lambda: _own.loop.run_until_complete(caught())))
+    else:
+        asyncio.run_coroutine_threadsafe(caught(), _shared_loop())
     try:
         value, error = await asyncio.shield(result)
     except asyncio.CancelledError:
-        task.cancel()
-        await asyncio.wait([result], timeout=1)  # For the tool's own clean-up.
+        if not done.cancel():
+            started[0].get_loop().call_soon_threadsafe(started[0].cancel)
+            await asyncio.wait([result], timeout=1)  # For the tool's own clean-up.
         raise
     if error is not None:
         raise error
     return value
 
 
+class _OwnLoop(threading.local):
+    @cached_property
+    def loop(self) -> asyncio.AbstractEventLoop:
+        loop = asyncio.new_event_loop()
+        weakref.finalize(threading.current_thread(), loop.close)
+        return loop
+
+
+_own = _OwnLoop()
+
+
 def _shared_loop() -> asyncio.AbstractEventLoop:
+    def serve(loop: asyncio.AbstractEventLoop) -> None:
+        while True:
+            with suppress(SystemExit, KeyboardInterrupt):  # From a callback that a tool left behind.
+                loop.run_forever()
+
     with _starting:
         if not _shared:
             _shared.append(asyncio.new_event_loop())
-            threading.Thread(target=_shared[0].run_forever, name="surefoot tools", daemon=True).start()
+            threading.Thread(target=serve, args=_shared[:1], name="surefoot tools", daemon=True).start()
         return _shared[0]
 
 

@@ -7,31 +7,32 @@ import sys
 import threading
 import traceback
 import weakref
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from itertools import islice
 from queue import SimpleQueue
-from types import FunctionType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from surefoot.runtime import threads
 
 T = TypeVar("T")
 _WAKE = getattr(signal, "SIGURG", None)  # It is ignored by default, so one that comes late does no harm.
-_DEPTH, _BREADTH = 6, 500
+_DEPTH, _BREADTH = 6, 2000
 
 
 class Caller:
     """The thread that waits in a blocking method.
 
     Attributes:
-        is_free: It has nothing else to do: no events to read, and no event loop of its own.
+        is_free: It has no events to read and no event loop, and as the main thread it can be interrupted.
     """
 
     def __init__(self, *, reads_events: bool) -> None:
         self.has_loop = asyncio._get_running_loop() is not None
-        self.is_free = not (reads_events or self.has_loop)
-        self._inbox: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self.is_free = _can_interrupt() and not (reads_events or self.has_loop)
+        self._inbox: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         self._connections: list[Any] = []
 
     def wait_for(self, future: Future[T]) -> T:
@@ -40,12 +41,14 @@ class Caller:
             job()
         return future.result()
 
-    def is_needed_by(self, *things: object) -> bool:
-        """Whether any of these holds what works on one thread alone."""
-        sqlite = getattr(sys.modules.get("sqlite3"), "Connection", ())
-        bound = [one for one in _reachable(things) if issubclass(type(one), (sqlite, threading.local))]
-        self._connections = [one for one in bound if isinstance(one, sqlite)]
-        return bool(bound)
+    def is_needed_by(self, deps: object, functions: Sequence[object]) -> bool:
+        """Whether tools can reach what works on one thread alone."""
+        sqlite, given = getattr(sys.modules.get("sqlite3"), "Connection", ()), list(_reachable([deps]))
+        self._connections = [one for one in (*given, *_reachable(functions)) if issubclass(type(one), sqlite)]
+        return bool(self._connections) or any(issubclass(type(one), threading.local) for one in given)
+
+    def post(self, job: Callable[[], object]) -> None:
+        self._inbox.put(job)
 
     async def call(self, function: Callable[[], Any]) -> Any:
         """Cancelling this interrupts the function, if it is on the main thread or inside SQLite."""
@@ -61,7 +64,7 @@ class Caller:
                 running.clear()
 
         try:
-            return await threads.hand_to(self._inbox.put, interruptible)
+            return await threads.hand_to(self.post, interruptible)
         except asyncio.CancelledError:
             overdue.set()
             for thread in list(running):
@@ -73,18 +76,24 @@ class Caller:
             raise
 
 
+def _can_interrupt() -> bool:
+    return _WAKE is not None and threading.current_thread() is threading.main_thread()
+
+
 class _Overdue(BaseException):
     """Ends a tool that has run out of time."""
 
 
 @contextmanager
 def _interrupted_if(overdue: threading.Event) -> Iterator[None]:
-    def stop(*_: object) -> None:
+    def stop(number: int, frame: FrameType | None) -> None:
         if overdue.is_set():
             overdue.clear()
             raise _Overdue
+        if callable(before):  # That of a tool which began this run.
+            before(number, frame)
 
-    if not _WAKE or threading.current_thread() is not threading.main_thread():
+    if not (_WAKE and _can_interrupt()):
         yield
         return
     before = signal.signal(_WAKE, stop)
@@ -94,7 +103,7 @@ def _interrupted_if(overdue: threading.Event) -> Iterator[None]:
         signal.signal(_WAKE, before or signal.SIG_DFL)
 
 
-def _reachable(things: tuple[object, ...]) -> Iterator[object]:
+def _reachable(things: Sequence[object]) -> Iterator[object]:
     """What lies a few references away, with the globals that a function names."""
     level, seen = list(things), set[int]()
     for _ in range(_DEPTH):
@@ -107,16 +116,23 @@ def _reachable(things: tuple[object, ...]) -> Iterator[object]:
                 inner += [one.__globals__.get(name) for name in one.__code__.co_names]
                 inner += gc.get_referents(*(one.__closure__ or ()))
             elif not issubclass(type(one), (ModuleType, type)):
-                inner += gc.get_referents(one)[:_BREADTH]
+                inner += islice(filter(gc.is_tracked, gc.get_referents(one)), _BREADTH)
         level = [one for one in inner if gc.is_tracked(one)]
 
 
-def is_from_signal(error: BaseException) -> bool:
-    """Whether a signal handler raised this inside a tool, in order to end the program."""
-    if not isinstance(error, SystemExit):
-        return False
+def interruption_in(error: BaseException) -> BaseException | None:
+    """What a signal raised in a tool, even if the tool made another error of it. It is for the program."""
     handlers = {getattr(signal.getsignal(number), "__code__", None) for number in signal.valid_signals()}
-    return any(frame.f_code in handlers for frame, _ in traceback.walk_tb(error.__traceback__))
+    link: BaseException | None = error
+    for _ in range(_DEPTH):
+        if link is None or isinstance(link, KeyboardInterrupt):
+            return link
+        frames = [frame for frame, _ in traceback.walk_tb(link.__traceback__)]
+        # A tool may set an alarm of its own, but has taken its handler away again by now.
+        if any(frame.f_code in handlers for frame in frames):
+            return link
+        link = link.__cause__ or link.__context__
+    return None
 
 
 def block(make: Callable[[Caller], Coroutine[Any, Any, T]]) -> T:

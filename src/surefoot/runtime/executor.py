@@ -5,7 +5,7 @@ import logging
 import math
 import time
 import traceback
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from functools import partial
 from inspect import isawaitable, iscoroutinefunction
 from itertools import islice
@@ -17,7 +17,7 @@ from surefoot.core.history import cut
 from surefoot.core.messages import Effect, Outcome
 from surefoot.core.run import Call
 from surefoot.runtime import async_tools, threads
-from surefoot.runtime.blocking import Caller, is_from_signal
+from surefoot.runtime.blocking import Caller, interruption_in
 from surefoot.runtime.outcomes import describe, message_of, reach_of
 from surefoot.runtime.results import JOURNAL_LIMIT, MAX_ITEMS, as_text
 from surefoot.runtime.session import Session
@@ -63,13 +63,14 @@ async def run_calls(calls: list[Call], session: Session) -> None:
 def _caller_for(calls: list[Call], session: Session) -> Caller | None:
     """The thread that waits in a blocking method, if the calls are to run there, one at a time."""
     tools = [session.code.tools[name] for name in {call.name for call in calls}]
-    functions = [tool.function for tool in tools if not iscoroutinefunction(tool.function)]
-    if not (functions and (caller := session.caller)):
+    if not (caller := session.caller):
         return None
-    is_unhurried = len(calls) == 1 and tools[0].timeout == DEFAULT_TIMEOUT and session.rules.timeout is None
-    return (
-        caller if caller.is_needed_by(session.deps, *functions) or (is_unhurried and caller.is_free) else None
-    )
+    functions = [tool.function for tool in tools]
+    if caller.is_needed_by(session.deps, functions):
+        return caller
+    is_unhurried = tools[0].timeout == DEFAULT_TIMEOUT and session.rules.timeout is None
+    is_lone = len(calls) == 1 and not iscoroutinefunction(functions[0])
+    return caller if is_lone and is_unhurried and caller.is_free else None
 
 
 async def _declare(call: Call, effect: Effect, session: Session, *, in_step: bool) -> None:
@@ -103,7 +104,8 @@ async def _attempt(
     except ToolError as miss:
         outcome, value = "miss", message_of(miss) or f"{call.name} found nothing."
     except (Exception, SystemExit, asyncio.CancelledError, BaseExceptionGroup) as error:
-        return error if is_from_signal(error) else _failed(tool, call, error, session)
+        interruption = interruption_in(error) if caller else None
+        return interruption if interruption is not None else _failed(tool, call, error, session)
     except BaseException as error:  # Raised inside a task, KeyboardInterrupt would stop the event loop.
         return error
     try:
@@ -125,8 +127,11 @@ async def _value_of(bound: Callable[[], Any], session: Session, caller: Caller |
     def work() -> Any:
         return list(islice(value, MAX_ITEMS)) if isinstance(value := bound(), Iterator) else value
 
-    value = bound() if iscoroutinefunction(bound) else await (caller.call if caller else threads.call)(work)
-    if isawaitable(value) or isinstance(value, AsyncIterator):
+    if iscoroutinefunction(bound):
+        value = await async_tools.run(lambda: _settled(bound()), session.caller, here=caller is not None)
+    elif isinstance(
+        value := await (caller.call if caller else threads.call)(work), Awaitable | AsyncIterator
+    ):
         value = await async_tools.run(partial(_settled, value), session.caller)
     if isinstance(value, Iterator):
         value = await threads.call(partial(list, islice(value, MAX_ITEMS)))

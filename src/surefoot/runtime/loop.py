@@ -20,6 +20,7 @@ from surefoot.decide.actions import (
 from surefoot.decide.next_action import next_action
 from surefoot.runtime import async_tools, threads
 from surefoot.runtime.executor import run_calls
+from surefoot.runtime.screening import refuse_invalid
 from surefoot.runtime.session import Session
 from surefoot.runtime.turns import take_turn
 
@@ -52,10 +53,10 @@ async def _loop(session: Session) -> Stop:
             case AskModel() as action:
                 await take_turn(action, session)
             case RunCalls(calls):
-                if not _refuse_invalid(session):
+                if not refuse_invalid(session):
                     await run_calls(calls, session)
             case RequestApproval(calls):
-                for call in [] if _refuse_invalid(session) else calls:
+                for call in [] if refuse_invalid(session) else calls:
                     request = partial(session.code.request_approval, session.revealed(call), session.view())
                     session.record(await session.call_back(request))
             case ConsultTools(may_conclude):
@@ -72,14 +73,6 @@ async def _loop(session: Session) -> Stop:
                     return Stop("waiting", reason)
             case Stop() as stop:
                 return stop
-
-
-def _refuse_invalid(session: Session) -> bool:
-    calls = [session.revealed(slot.call) for slot in session.state.open_slots]
-    refusals = [refusal for call in calls if (refusal := session.code.refusal(call, session.state))]
-    for refusal in refusals:
-        session.record(refusal)
-    return bool(refusals)
 
 
 async def _ask_person(calls: list[Call], session: Session) -> bool:

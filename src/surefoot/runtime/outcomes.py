@@ -45,9 +45,9 @@ def reach_of(error: BaseException) -> Reach:
     while waiting and len(seen) < _MOST_EXCEPTIONS:
         if incident := list(_incident(waiting.pop(0), seen)):
             signs = set(map(_sign, incident))
-            is_told = any(isinstance(one, OutcomeUnknown) for one in incident)
+            was_sent = any(map(_was_sent, incident))
             found.append(
-                "never" if "never" in signs and not is_told else "lost" if "lost" in signs else "unclear"
+                "never" if "never" in signs and not was_sent else "lost" if "lost" in signs else "unclear"
             )
             waiting += [
                 each for one in incident for each in (one.__cause__, one.__context__) if each is not None
@@ -62,14 +62,14 @@ def _incident(error: object, seen: set[int]) -> Iterator[BaseException]:
     if isinstance(error, BaseException) and id(error) not in seen and len(seen) < _MOST_EXCEPTIONS:
         seen.add(id(error))
         yield error
-        # A cause that is no wrapper's doing may be an earlier try: `raise refused from timeout`.
         for inner in (error.__cause__, vars(error).get("reason"), vars(error).get("orig"), *error.args):
-            if not (isinstance(inner, BaseException) and _sign(error) == "never" and _was_sent(inner)):
-                yield from _incident(inner, seen)
+            yield from _incident(inner, seen)
 
 
 def _was_sent(error: BaseException) -> bool:
-    return _sign(error) == "lost" and "Read" in type(error).__name__
+    """A bare time-out or reset may lie beneath a failure to connect. These cannot."""
+    is_read = _sign(error) == "lost" and "Read" in type(error).__name__
+    return is_read or isinstance(error, OutcomeUnknown) or _is_from_gateway(error)
 
 
 def _sign(error: BaseException) -> Reach:
@@ -79,7 +79,8 @@ def _sign(error: BaseException) -> Reach:
     if any(map(_NEVER.search, names)) or _DRIVER_NEVER.search(said) or is_unreachable:
         return "never"
     is_lost = any(map(_LOST.search, names)) or _DRIVER_LOST.search(said) or _is_from_gateway(error)
-    return "lost" if is_lost or isinstance(error, OutcomeUnknown) else "unclear"
+    is_unreadable = type(error).__name__ == "ValidationError" and "type=json_invalid" in message_of(error)
+    return "lost" if is_lost or is_unreadable or isinstance(error, OutcomeUnknown) else "unclear"
 
 
 def _is_from_gateway(error: BaseException) -> bool:

@@ -61,7 +61,7 @@ def _pandas_rows(table: Any) -> list[dict[str, Any]]:
     if table.ndim == 1:
         table = table.to_frame("value" if table.name is None else table.name)
     # Row numbers say nothing, but any other index is a column.
-    is_numbering = table.index.names == [None] and table.index.dtype.kind == "i"
+    is_numbering = table.index.names == [None] and list(table.index) == list(range(len(table)))
     table = table.reset_index(drop=is_numbering, allow_duplicates=True)
     names: list[str] = []
     for column in table.columns:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from surefoot.runtime.secrets import MARKER
 from surefoot.runtime.stores import Store
 from surefoot.runtime.stores.files import FileStore
 
+_MARK = re.compile("[._-]")
 _MARKER = MARKER.encode()
 _RUN_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@+=-]{0,127}")
 
@@ -65,7 +67,18 @@ class Runs:
 
     def recent(self) -> list[tuple[float, str]]:
         """Each run's time of last change and its id, newest first. A sync tool's stray copies are none."""
-        return [run for run in self.store.recent() if _RUN_ID.fullmatch(run[1])]
+        runs = [run for run in self.store.recent() if _RUN_ID.fullmatch(run[1])]
+        ids = {run_id for _, run_id in runs}
+        return [run for run in runs if not self._is_copy(run[1], ids)]
+
+    def _is_copy(self, name: str, ids: set[str]) -> bool:
+        """Resuming `ID-LAPTOP` or `ID.sync-conflict` would do again what the run itself has since done."""
+        if originals := [
+            name[: mark.start()] for mark in _MARK.finditer(name) if name[: mark.start()] in ids
+        ]:
+            with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+                return json.loads(next(self.store.lines(name), b""))["run_id"] in originals
+        return False
 
     def find(self, name: str) -> str:
         """The id of the run that an id, a unique prefix of one, or `last` names."""

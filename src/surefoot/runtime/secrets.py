@@ -6,12 +6,17 @@ Anywhere else it is blanked out for good, so that no model can have a tool send 
 
 import base64
 import hashlib
+import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 from html.entities import html5
 from typing import Any
+from urllib.parse import quote, quote_plus
+
+from surefoot.core.run import Call, Run
 
 BLANK, MARKER = "[secret]", "[secret:"
 _MARKED = re.compile(r"\[secret:[a-p]{12}\]")
@@ -19,7 +24,7 @@ _SECRET_NAME = re.compile(
     r"(^|_)(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|TOKEN|PASSWORD|PASSWD|PASS)$", re.IGNORECASE
 )
 _PLAIN_WORD = re.compile(r".{0,7}|[a-z]{8,11}")  # "postgres" and the like would be blanked out of any text.
-_FOR_TOOLS = ("arguments", "state", "removed", "question", "message", "meta")
+_FOR_TOOLS = ("arguments", "state", "removed", "question", "message", "meta", "prompt", "preview")
 _OURS = (
     "type",
     "name",
@@ -32,6 +37,14 @@ _OURS = (
     "status",
     "stop_reason",
     "message_id",
+)
+# How a secret is written in an address or a document that a tool is given.
+_FORMS: tuple[Callable[[str], str], ...] = (
+    str,
+    partial(quote, safe="", errors="replace"),
+    partial(quote, errors="replace"),
+    partial(quote_plus, errors="replace"),
+    lambda secret: json.dumps(secret)[1:-1],
 )
 
 
@@ -74,16 +87,29 @@ class Secrets:
                 return _each_text(value, _encodable)
             return self.mark(value, run_id) if name in _FOR_TOOLS else self.scrub(value)
 
-        return {name: field(name, value) for name, value in record.items()}
+        hidden = {name: field(name, value) for name, value in record.items()}
+        is_blanked = hidden.get("result", "").count(BLANK) > record.get("result", "").count(BLANK)
+        return hidden | {"blanked": True} if is_blanked else hidden
 
     def reveal(self, value: Any, run_id: str) -> Any:
         """The inverse of `mark`. The marker of a secret that is not known here stays."""
 
         def secret(found: re.Match[str]) -> str:
-            known = (value for value in self._values if _marker(value, run_id) == found[0])
+            forms = (form(value) for form in _FORMS for value in self._values)
+            known = (text for text in forms if _marker(text, run_id) == found[0])
             return self._marked.get(found[0]) or next(known, found[0])
 
         return _each_text(value, partial(_MARKED.sub, secret))
+
+    def reveal_call(self, call: Call, run_id: str) -> Call:
+        return replace(
+            call, **{name: self.reveal(getattr(call, name), run_id) for name in ("arguments", "preview")}
+        )
+
+    def reveal_run(self, run: Run) -> Run:
+        names = ("question", "messages", "state", "meta")
+        texts = {name: self.reveal(getattr(run, name), run.id) for name in names}
+        return replace(run, calls=[self.reveal_call(call, run.id) for call in run.calls], **texts)
 
     def _replace(self, by: Callable[[re.Match[str]], str], text: str) -> str:
         return _encodable(_pattern(self._values).sub(by, text) if self.may_be_in(text) else text)
@@ -105,35 +131,41 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-@lru_cache(256)
+@lru_cache(1024)
 def _marker(text: str, run_id: str) -> str:
     """The hash is slow and salted, since a guess at the secret can be tried against it."""
-    digest = hashlib.pbkdf2_hmac("sha256", text.encode(errors="replace"), run_id.encode(), 100_000)
+    digest = hashlib.pbkdf2_hmac("sha256", text.encode(errors="replace"), run_id.encode(), 20_000)
     return f"{MARKER}{''.join(chr(ord('a') + byte % 16) for byte in digest[:12])}]"
 
 
-def _spellings(secret: str) -> Iterator[str]:
-    """As it is, in hex, and in Base64 at each of the three places where it can fall in a longer text."""
+def _in_base64(secret: str) -> Iterator[str]:
+    """At each of the three places where it can fall in a longer text."""
     data = secret.encode(errors="replace")
-    yield from (secret, data.hex(), data.hex().upper())
     for shift in range(3):
         for encode in (base64.b64encode, base64.urlsafe_b64encode):
             yield encode(bytes(shift) + data).decode()[(shift * 8 + 5) // 6 : (shift + len(data)) * 8 // 6]
 
 
+def _unbroken(secret: str) -> tuple[str, ...]:
+    return secret, (digits := secret.encode(errors="replace").hex()), digits.upper()
+
+
 @lru_cache(16)
 def _signs(secrets: tuple[str, ...]) -> frozenset[str]:
-    """No escaping changes a run of ASCII letters and digits."""
-    spellings = (spelling for secret in secrets for spelling in _spellings(secret))
-    return frozenset(max(re.split("[^A-Za-z0-9]", spelling), key=len) for spelling in spellings)
+    """No escaping changes a run of ASCII letters and digits. Base64 may have a line break in either half."""
+    pieces = [one for secret in secrets for one in _unbroken(secret)]
+    for one in (one for secret in secrets for one in _in_base64(secret)):
+        size = min(len(one) // 2, 24)
+        pieces += [one[:size], one[size : 2 * size]]
+    return frozenset(max(re.split("[^A-Za-z0-9]", piece), key=len) for piece in pieces)
 
 
 @lru_cache(16)
 def _pattern(secrets: tuple[str, ...]) -> re.Pattern[str]:
-    spellings = sorted(
-        {one for secret in secrets for one in _spellings(secret)}, key=lambda one: (-len(one), one)
-    )
-    return re.compile("|".join("".join(map(_escapes, spelling)) for spelling in spellings))
+    joints = {one: "" for secret in secrets for one in _unbroken(secret)}
+    joints |= {one: r"(?:[\r\n]|\\[rn]){0,2}" for secret in secrets for one in _in_base64(secret)}
+    spellings = sorted(joints, key=lambda one: (-len(one), one))
+    return re.compile("|".join(joints[one].join(map(_escapes, one)) for one in spellings))
 
 
 @lru_cache(1024)

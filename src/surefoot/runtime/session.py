@@ -56,10 +56,7 @@ class Session:
     def view(self) -> Run:
         """The run, for the user's code."""
         run = self.state.view()
-        if not self.state.has_markers:
-            return run
-        texts = {name: self.reveal(getattr(run, name)) for name in ("question", "messages", "state", "meta")}
-        return replace(run, calls=list(map(self.revealed, run.calls)), **texts)
+        return self.journal.secrets.reveal_run(run) if self.state.has_markers else run
 
     async def call_back(self, function: Callable[[], T]) -> T:
         """Run a quick callback: on the caller's thread, if that waits in a blocking method."""

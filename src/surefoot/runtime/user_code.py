@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Any
 from surefoot.core.errors import InputError, ToolError
 from surefoot.core.events import AnswerChecked, ApprovalRequested, CallFinished, Record, ToolsConsulted
 from surefoot.core.run import Call, Run
-from surefoot.core.state import State
 from surefoot.decide.calls import finished
 from surefoot.runtime.outcomes import describe, message_of
-from surefoot.runtime.secrets import BLANK, is_marked
 from surefoot.tools.argument_repair import parse_json
 from surefoot.tools.tool import Tool
 from surefoot.tools.validation import Invalid
@@ -62,20 +60,8 @@ class UserCode:
             named = [(".".join(map(str, e["loc"])), e["msg"]) for e in error.errors()[:5]]
             return None, "; ".join(f"{path}: {message}" if path else message for path, message in named)
 
-    def refusal(self, call: Call, state: State) -> CallFinished | None:
-        """The result of a call whose arguments its tool does not accept, or must not be given."""
-        written = str(call.arguments)
-        if state.has_markers and is_marked(written):
-            cause = "its arguments held a secret that is not in this process's environment"
-            return finished(call, "error", f"{call.name} was not run: {cause}.\n{ADVICE}")
-        is_blanked = BLANK in written and any(
-            BLANK in (one.result or "") for one in state.calls if one.outcome == "ok"
-        )
-        if is_blanked and self.tools[call.name].effect != "read":
-            cause = f"{BLANK} stands for text that is hidden from you, and cannot be passed on"
-            return finished(
-                call, "invalid", f"{call.name}: {cause}. It was not run. Leave it out, or tell the user."
-            )
+    def refusal(self, call: Call) -> CallFinished | None:
+        """The result of a call whose arguments its tool does not accept."""
         try:
             self.tools[call.name]._validate(call.arguments)
         except Invalid as problem:

@@ -10,9 +10,9 @@ MAX_TERMS = 40
 _COMMON = frozenset(
     re.findall(
         r"\w+",
-        """a about am an and any are as at be by can could did do does find for from had has have how i if in
-        is it its many me much my need note notes of on or our please s say says search should tell that the
-        their there this to was we were what when where which who whom why will with would you your""",
+        """a about am an and any are as at be by can could did do does for from had has have how i if in is it
+        its many me much my of on or our please s should that the their there this to was we were what when
+        where which who whom why will with would you your""",
     )
 )
 # These letters carry their mark inside them, so Unicode does not take them apart.

@@ -15,6 +15,7 @@ MAX_FILE_BYTES = 20_000_000
 MAX_BYTES = 100_000_000
 _MAX_PASSAGES = 5
 _MAX_CHARACTERS = 1400
+_ASKING = {"find", "need", "note", "notes", "say", "says", "search", "tell"}
 _SHARE_OF_BEST = 0.5  # A passage that scores less than this is more likely to mislead than to help.
 
 
@@ -39,7 +40,7 @@ class Notes:
 
     def search(self, query: str) -> list[str]:
         """The best passages, best first, each under its file and line."""
-        wanted = terms(query) or terms(query, common=True)
+        wanted = [term for term in terms(query) if term not in _ASKING] or terms(query, common=True)
         with self._lock:
             self._refresh()
             scores = self._index.search(wanted, _MAX_PASSAGES) or self._index.search(
@@ -59,7 +60,8 @@ class Notes:
         """The names in a query that no note holds. Passages that match the rest are about something else."""
         names = [word for word in re.findall(r"\b[^\W\d_]{3,}\b", query)[1:MAX_TERMS] if word.istitle()]
         with self._lock:
-            return [name for name in names if terms(name) and not self._index.search(terms(name), 1)]
+            wanted = {name: [term for term in terms(name) if term not in _ASKING] for name in names}
+            return [name for name, own in wanted.items() if own and not self._index.search(own, 1)]
 
     def _refresh(self) -> None:
         files = self._survey()

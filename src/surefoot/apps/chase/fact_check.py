@@ -75,7 +75,8 @@ def _claims(sentence: str, account: Account, numbers: list[str]) -> Iterator[tup
     count = len(account.invoices)
     how_many = f"{count}|{_UNITS[count - 1]}" if count <= len(_UNITS) else str(count)
     for kind, pattern in {
-        "invoice": _any_of([number for number in numbers if not number.isdigit()]),
+        "invoice": _any_of([number for number in numbers if not number.isdigit()])
+        + rf"|(?i:(?<=invoice )|(?<=#)|(?<=no\. )){_any_of(numbers)}",
         "name": _any_of([unicodedata.normalize("NFKC", account.client)]),
         "days": DAYS_OVERDUE,
         "count": rf"(?i:\b(?:{how_many}) (?:\w+ )?invoices?\b)",
@@ -87,6 +88,7 @@ def _claims(sentence: str, account: Account, numbers: list[str]) -> Iterator[tup
     currencies |= codes().intersection(re.findall("[A-Z]{3}", sentence))
     code = rf"(?<![a-zA-Z])(?i:{'|'.join(sorted(currencies))})(?![a-zA-Z])"
     spoken = rf"(?i:(?:[a-z]+ )??(?:{'|'.join(_SPOKEN)})s?\b)"
+    sentence = re.sub(rf"({code})(?=\d)", r"\1 ", sentence)
     for figure in figures(sentence):
         before = re.search(rf"(?:{code}|{_SIGN}) ?(?:(?:{_SIGN}) ?)?$", sentence[: figure.start][-12:])
         after = re.match(rf" ?(?:{code}|{_SIGN}|{spoken})(?! ?\d)", sentence[figure.end :])

@@ -277,7 +277,12 @@ def _wanted(work: Work, query: Query, path: Path, want: str, after: int) -> tupl
             score = max(concerns(work, want, part.tool or part.noun), SAME * is_said, WEAK)
         elif is_said and len(table.rows) == 1 and not table.identifies(column):
             score = max(score, STRONG)  # A value may carry its own label: "gate 12".
-        score += 2 * _CLOSE * (column[1].rpartition(".")[0] in inner and score >= WEAK)
+        if column[1].rpartition(".")[0] in inner:
+            is_when = table.kind(column) == "moment"
+            score = max(
+                score, *(work.meaning.near(want, kind) - _CLOSE for kind in ("date", "time") if is_when), 0
+            )
+            score += 2 * _CLOSE * (score >= WEAK)
         scores[column] = (
             score - 0.02 * abs(column[0] - after) - 0.4 * (column[0] < after or column[1] in part.given)
         )

@@ -25,7 +25,9 @@ NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 _SYSTEM = "Set out the problem as lines of name = expression. Estimate a number that is needed and not given."
 _STEP = re.compile(r"^\s*([^\W\d]\w*) *= *([^=\n#]*[^=\s#])", re.MULTILINE)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
-_SUM = re.compile(rf"(?<![\w:.])(\(?[\d.]+%?\)?(?: ?[-+*/] ?\(?[\d.]+%?\)?)+) = ({_NUMBER.pattern})")
+_SUM = re.compile(
+    rf"(?<![\w:.])(\(?[\d.]+%?\)?(?: ?[-+*/] ?\(?[\d.]+%?\)?)+) = ({_NUMBER.pattern})(?![\d.]*%? ?[-+*/] )"
+)
 _UNITS = {"minutes": 1 / 60, "hours": 1, "days": 24, "weeks": 168, "pi": pi}
 _FUNCTIONS = {one.__name__: one for one in (sqrt, round, ceil, floor, min, max)}
 _CONVERSIONS = {1, 2, 7, 12, 24, 52, 60, 100, 365, 1000, 3600}
@@ -55,15 +57,16 @@ async def set_out(work: Work) -> tuple[Steps, bool]:
     tried: list[Steps] = []
     sound: list[Steps] = []
     for shown in (near[:_SHOWN], [], near[1 : 2 * _SHOWN : 2]):
-        tried.append(steps := await (_after(work, shown) if shown else _in_prose(work)))
+        # Left to itself, the model reasons better about amounts, but not about times or what is not given.
+        if not shown and (TIMES.search(work.message) or _estimates(work.message, tried[0])):
+            continue
+        steps = await _estimated(work, await _after(work, shown)) if shown else await _in_prose(work)
+        tried.append(steps)
         if not fault_in(work.message, steps) and not _copies(work.message, steps, shown):
             if twin := next((one for one in sound if _agree(work.message, one, steps)), None):
-                return await _estimated(work, twin), True
-            # Left to itself, the model is better at the arithmetic, but it skips what is not given.
-            is_first = not shown and not any(_foreign(work.message, one) for one in sound)
-            sound.insert(0 if is_first else len(sound), steps)
-    best = min(sound or tried, key=lambda steps: bool(fault_in(work.message, steps)))
-    return await _estimated(work, best), False
+                return twin, True
+            sound.insert(len(sound) if shown else 0, steps)
+    return min(sound or tried, key=lambda steps: bool(fault_in(work.message, steps))), False
 
 
 async def _after(work: Work, shown: list[Example]) -> Steps:
@@ -81,7 +84,10 @@ async def _in_prose(work: Work) -> Steps:
     turns = [Turn("system", "Solve it step by step. Be brief."), Turn("user", work.message)]
     written = await work.write(turns, max_tokens=min(_MOST_TOKENS, work.max_tokens))
     text = re.sub(r"(?<=\d),(?=\d{3})|[$€£]", "", written.text).translate(str.maketrans("×÷−", "*/-"))
-    text = re.sub(r"(?<=\d) (?!of )[a-z]{2,}(?:/[a-z]+)?(?= [-+*/x=] )", "", text).replace(" x ", " * ")
+    text = re.sub(r"(?<=[\d)])(?: (?!of |x )[a-z]+)?(?:/[a-z]+)?(?=\)| [-+*/x=] |\n)", "", text)  # Units.
+    text = re.sub(
+        r"\n[A-Z][\w ]* = (?=[\d.]+\n)", " = ", text.replace(" x ", " * ")
+    )  # A result on the next line.
     steps, names = Steps(), dict[str, str]()
     for expression, result in [] if written.cut else _SUM.findall(text.replace("% of", "% *")):
         named = re.sub(r"[\d.]+", lambda number: names.get(number[0], number[0]), expression.strip())
@@ -92,7 +98,7 @@ async def _in_prose(work: Work) -> Steps:
 
 async def _estimated(work: Work, steps: Steps) -> Steps:
     """Inside a working, the model guesses at a fact about a named place. Asked for it, it may know."""
-    guesses = [step for step in steps if _NUMBER.fullmatch(step[1]) and _foreign(work.message, [step])]
+    guesses = _estimates(work.message, steps)
     if len(guesses) != 1 or not unsupported_names(work.message, ()):
         return steps
     turns = [
@@ -135,6 +141,12 @@ def _copies(question: str, steps: Steps, shown: list[Example]) -> bool:
     return bool(_foreign(question, steps) & {number for one in shown for number in numbers_in(" ".join(one))})
 
 
+def _estimates(question: str, steps: Steps) -> Steps:
+    return [
+        step for step in steps if _NUMBER.fullmatch(step[1]) and Decimal(step[1]) not in numbers_in(question)
+    ]
+
+
 def _foreign(question: str, steps: Steps) -> set[Decimal]:
     written = numbers_in(TIMES.sub(" ", " ; ".join(expression for _, expression in steps)))
     given = {form for one in numbers_in(question) for form in (one, one / 100, 1 - one / 100, 1 + one / 100)}
@@ -143,7 +155,7 @@ def _foreign(question: str, steps: Steps) -> set[Decimal]:
 
 def _agree(question: str, one: Steps, other: Steps) -> bool:
     """Two estimates need not be the same."""
-    if _foreign(question, one) and _foreign(question, other):
+    if _estimates(question, one) and _estimates(question, other):
         return True
     return isclose(_outcome(one), _outcome(other), rel_tol=1e-9)
 

@@ -32,8 +32,8 @@ class FileStore:
         runs = []
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self._home / "runs") as entries:
             for entry in entries:
-                if entry.name.endswith(_SUFFIX) and entry.is_file():
-                    with suppress(FileNotFoundError):  # It has just been deleted.
+                with suppress(OSError):  # It is a broken link, or has just been deleted.
+                    if entry.name.endswith(_SUFFIX) and entry.is_file():
                         runs.append((entry.stat().st_mtime, entry.name.removesuffix(_SUFFIX)))
         return sorted(runs, reverse=True)
 
