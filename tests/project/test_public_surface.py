@@ -1,4 +1,4 @@
-"""What has been released must keep working, so public_surface.txt only ever gains lines."""
+"""What has been released must keep working, so the files in surface/ only ever gain lines."""
 
 import dataclasses
 import importlib
@@ -59,8 +59,8 @@ def surface():
 
 
 def test_public_names_and_flags_are_those_that_were_released():
-    pinned = Path(__file__).with_name("public_surface.txt").read_text().splitlines()
-    assert sorted(set(surface())) == pinned
+    files = Path(__file__).with_name("surface").glob("*.txt")
+    assert set(surface()) == {line for file in files for line in file.read_text().splitlines()}
 
 
 def test_names_that_other_modules_offered_import_from_where_they_did():

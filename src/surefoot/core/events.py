@@ -247,6 +247,10 @@ class RunStopped(Record):
     usage: Usage = field(default_factory=Usage)
     cost_usd: float | None = 0.0
     seconds: float = 0.0
+    sources: list[dict[str, Any]] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in super().to_dict().items() if value or name != "sources"}
 
 
 @dataclass(kw_only=True)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from surefoot.core.run import Call
 
 Effect = Literal["read", "idempotent", "unsafe"]
-Evidence = Literal["source", "computed", "none"]
+Evidence = Literal["source", "computed", "passages", "none"]
 Outcome = Literal["ok", "miss", "invalid", "error", "timeout", "denied", "skipped", "pending", "unknown"]
 StopReason = Literal["end", "tool_calls", "length", "refusal", "gave_up"]
 NudgeKind = Literal["empty", "garbled", "due", "grounding", "check", "output", "repeat", "retry"]
@@ -119,9 +119,10 @@ class Choice:
     """Something that a guide decided, in words for the person.
 
     `computed` text is evidence. `held` makes the reply's calls wait for approval. `failed` is why it gave up.
+    `quoted` is a passage that the answer rests on.
     """
 
-    kind: Literal["understood", "computed", "refused", "held", "failed"]
+    kind: Literal["understood", "computed", "refused", "held", "failed", "quoted"]
     text: str
 
 

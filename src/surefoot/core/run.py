@@ -44,6 +44,7 @@ class Run:
         pending: The calls that wait for a person: for approval, or with the outcome `unknown`.
         unsupported: The figures and names in the answer that no source holds.
         assumed: Those of `unsupported` that were assumed, or computed from an assumption.
+        sources: For an answer from notes, the `file`, `line` and `quote` of each place that it rests on.
         incomplete: The answer was cut off by the output cap.
         cost_usd: None when a price is unknown.
         messages: Everything that the person has said, from `question` on.
@@ -60,6 +61,7 @@ class Run:
     pending: list[Call]
     unsupported: list[str]
     assumed: list[str]
+    sources: list[dict[str, Any]] = field(default_factory=list)
     incomplete: bool
     steps: int
     usage: Usage

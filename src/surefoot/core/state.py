@@ -250,6 +250,7 @@ class State:
             pending=[s.call for s in self.slots.values() if s.undecided or s.call.outcome == "unknown"],
             unsupported=stop.unsupported,
             assumed=stop.assumed,
+            sources=stop.sources,
             incomplete=stop.incomplete,
             steps=self.steps,
             usage=self.usage,

@@ -1,7 +1,7 @@
 """What the loop can be told to do next."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from surefoot.core.events import Record, Status
 from surefoot.core.messages import Request
@@ -71,6 +71,7 @@ class Stop:
     unsupported: list[str] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
     incomplete: bool = False
+    sources: list[dict[str, Any]] = field(default_factory=list)
 
 
 Action = AskModel | RunCalls | RequestApproval | ConsultTools | CheckAnswer | Note | AskPerson | Stop

@@ -11,6 +11,7 @@ from surefoot.decide.actions import CheckAnswer, Stop
 from surefoot.decide.due import due_calls
 from surefoot.decide.grounding import ground
 from surefoot.decide.rules import Rules
+from surefoot.decide.sources import sources_of
 from surefoot.text.evidence import unsupported_figures
 
 MAX_RETRIES = 2
@@ -31,6 +32,7 @@ def judge(reply: ModelReplied, state: State, rules: Rules, *, at_limit: bool) ->
     if rules.checks_answers and is_finished and not (fault or state.checked):
         return CheckAnswer(answer)
     stop = Stop("answered", None, answer, *ground(answer, state, rules))
+    stop = replace(stop, sources=sources_of(answer, state, rules))
     if dead_end := _dead_end(reply, stop, state):
         retry = Nudged(kind="retry", text=f"{dead_end.reason} Try again, and keep the answer short.")
         return retry if state.second_chance else dead_end

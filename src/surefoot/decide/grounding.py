@@ -8,6 +8,7 @@ from surefoot.core.state import State
 from surefoot.decide.rules import Rules
 from surefoot.text.evidence import Evidence, claims
 from surefoot.text.names import unsupported_names
+from surefoot.text.passages import evidence_in, without_places
 
 _TODAY = re.compile(
     r"(?i)\b(?:today|tonight|now|current(?:ly)?|as of|hoy|heute|aujourd.hui|oggi|hoje|vandaag)\b"
@@ -34,6 +35,8 @@ def ground(answer: str, state: State, rules: Rules) -> tuple[list[str], list[str
         if call.result is None or call.outcome in ("invalid", "skipped") or kind == "none":
             continue
         result = call.result if state.memo else call.result[:RESULT_LIMIT]  # A guide reads it whole.
+        if kind == "passages":
+            result, answer = evidence_in(result), without_places(answer, result)
         inputs = (
             _CONVERSION.sub(" ", json.dumps(call.arguments, ensure_ascii=False)) if kind == "computed" else ""
         )

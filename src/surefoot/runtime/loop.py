@@ -121,6 +121,7 @@ def _stopped(session: Session, stop: Stop) -> RunStopped:
         answer=stop.answer,
         unsupported=stop.unsupported,
         assumed=stop.assumed,
+        sources=stop.sources,
         incomplete=stop.incomplete,
         steps=state.steps,
         usage=state.usage,

@@ -46,7 +46,8 @@ class Tool:
         timeout: The seconds that a call may take; 60 by default.
         preview: Gives the text that a person sees before approving. A `ToolError` ends the call as a miss.
         evidence: How grounding takes the results. `computed` ones are checked facts only if the figures in
-            the arguments were; `none` is for a tool that echoes the model's own words.
+            the arguments were; `passages` are lines of files, which become `Run.sources`; `none` is for a
+            tool that echoes the model's own words.
         due: Asked before each step whether this tool has to be called before an answer counts.
         conclude: Asked when nothing is due. Text that it returns is a guided model's answer; after
             an empty text, that model calls nothing more and writes its own.
