@@ -162,3 +162,11 @@ def test_the_records_and_the_descriptions_say_how_a_question_is_read(question, h
 def test_a_guess_at_a_field_shows():
     run = boats("Which boat is the best?")
     assert run.status == "limit" or "I may have misread this" in run.answer
+
+
+@pytest.mark.parametrize(
+    ("question", "result"), [("what is 2+2", "4"), ("wie viel ist 3*7?", "21"), ("(1,234 + 6) / 8", "155")]
+)
+def test_a_sum_that_is_written_out_goes_to_calculate_among_other_tools(question, result):
+    run = agent(Toy(), *ask_options(tools=Harbour(4).tools)["tools"]).run(question)
+    assert [name for name, _ in made(run)] == ["calculate"] and run.answer.endswith(f"= {result}")

@@ -10,9 +10,28 @@ from surefoot.guides.small.work import Stuck, Work
 from surefoot.text.values import numbers_in
 
 _UNCONFIRMED = "I could not confirm this working with a second one, so check its steps."
+# A dash or a slash with no spaces around it may be part of a date or an id.
+_WRITTEN_OUT = re.compile(r"(?<![\w.-])\(*\d[\d.,]*\)*(?:(?: ?[+*×÷^] ?| [-/] )\(*\d[\d.,]*\)*)+(?![\w-])")
+
+
+def written_out(text: str) -> str:
+    """The sum in a message that has no other figures, such as "what is 17*23"."""
+    found = _WRITTEN_OUT.search(text[:300])
+    return found[0].rstrip(".,") if found and not numbers_in(text.replace(found[0], "")) else ""
+
+
+def work_out(work: Work, expression: str) -> Finding:
+    open_checklist(work, [f"Calculate {expression}"])
+    (done,) = work.run([ToolCall("calculate", {"expression": expression})])
+    if done.outcome != "ok":
+        raise Stuck(f"I could not work out {expression}. {done.result}")
+    tick(work, 1, done.result or "")
+    return Finding(done.result or "")
 
 
 async def solve(work: Work) -> Finding:
+    if expression := written_out(work.message):
+        return work_out(work, expression)
     working, is_confirmed = await work.once("working", lambda: workings.set_out(work))
     steps = [(name, expression) for name, expression in working]
     fault = workings.fault_in(work.message, steps)

@@ -25,10 +25,10 @@ def _is_sum(work: Work) -> bool:
         and "assume" in work.tools
     ):
         return True
-    return any(
-        clause.mood == "math" and (clause.certainty >= SURE or not work.offered)
-        for clause in message.understand(work)
-    )
+    clauses = message.understand(work)
+    if arithmetic.written_out(work.message) and not any(clause.of("thing") for clause in clauses):
+        return True
+    return any(clause.mood == "math" and (clause.certainty >= SURE or not work.offered) for clause in clauses)
 
 
 def keeps_checklist(work: Work) -> bool:
