@@ -142,8 +142,8 @@ def test_each_refusal_is_told_apart(github, monkeypatch, reply, said):
         ),
         (
             {"files": {"README.md": "This project has moved to https://github.com/up/lib."}},
-            "Cannot assess",
-            "up/lib",
+            "At risk",
+            "has moved to https://github.com/up/lib, which was assessed in its place",
         ),
         (
             {"files": {"README.md": "Moved to https://github.example/Acme/lib"}},

@@ -2,14 +2,19 @@
 
 import json
 import subprocess
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
+from pathlib import Path
 
 from click.testing import CliRunner
 
-from surefoot.apps.vet.suites.vet_forge import InventedGitHub, Project
+from surefoot.apps.vet.suites.vet_forge import Project
 from surefoot.cli import main
 
-TODAY = datetime.now(UTC).date()
+if __package__:  # The manual's tests import this file from the folder above.
+    from .vet_services import TODAY, Services
+else:
+    from vet_services import TODAY, Services
+
 STEADY = list(range(2, 500, 20))
 
 
@@ -32,13 +37,14 @@ def healthy(**changes):
     return Project(**{"commits": STEADY, "releases": {"v2.0.0": 30}} | changes)
 
 
-class Server(InventedGitHub):
+class Server(Services):
     """`routes` overrule the projects, by path with or without its query."""
 
     def __init__(self):
-        super().__init__({}, TODAY)
+        super().__init__()
         self.routes = {}
         self.requests = []
+        self.posts = []
 
     def answer(self, address, headers):
         self.requests.append((address, headers))
@@ -46,6 +52,11 @@ class Server(InventedGitHub):
         if callable(route):
             route = route(headers)
         return route or super().answer(address, headers)
+
+    def post(self, address, headers, body):
+        self.posts.append((address, body))
+        route = self.routes.get(address)
+        return (route(body) if callable(route) else route) or super().post(address, headers, body)
 
     @property
     def asked(self):
@@ -88,3 +99,10 @@ def repository(folder, commits=STEADY, tags=None, files=None, remote=None):
 
 def day(age) -> date:
     return TODAY - timedelta(age)
+
+
+def write(files):
+    """Under the working folder. What is not text is written as JSON."""
+    for name, content in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(content if isinstance(content, str) else json.dumps(content, indent=2), "utf-8")

@@ -12,13 +12,23 @@ from surefoot.core.errors import InputError
 from surefoot.runtime.runs import home_folder
 
 # A `.env` may belong to a stranger's repository, so only credentials are taken from it.
-_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY", "GITHUB_TOKEN", "GITEA_TOKEN", "HF_TOKEN")
+_KEYS = (
+    "OPENAI_API_KEY",
+    "ANTHROPIC_API_KEY",
+    "OLLAMA_API_KEY",
+    "GITHUB_TOKEN",
+    "GITLAB_TOKEN",
+    "GITEA_TOKEN",
+    "HF_TOKEN",
+)
 _SETTINGS = (
     "OPENAI_BASE_URL",
     "ANTHROPIC_BASE_URL",
     "OLLAMA_HOST",
     "GITHUB_API_URL",
+    "GITLAB_URL",
     "GITEA_URL",
+    "OSV_API_URL",
     "SUREFOOT_MODEL",
     "SUREFOOT_HOME",
 )

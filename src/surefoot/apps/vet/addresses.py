@@ -11,6 +11,8 @@ from surefoot.apps.vet.facts import Unavailable
 _SCP = re.compile(r"(?P<user>[\w.-]+@)?(?P<host>\w[\w.-]+):(?!//)(?P<path>[\w~/][^\s:]*)")
 _SCHEMELESS = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/\S+", re.IGNORECASE)
 _WWW = re.compile(r"^www\.(?=(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)$)")
+CODE_HOSTS = ("github.com", "gitlab.com", "codeberg.org", "gitea.com", "bitbucket.org", "git.sr.ht")
+_SHORTHANDS = {"github": "github.com", "gitlab": "gitlab.com", "bitbucket": "bitbucket.org"}
 _SCHEMES = ("https", "http", "ssh", "git", "file")
 # Where a repository's address ends and that of one of its pages begins.
 _PAGES = re.compile(r"-|tree|blob|src|issues|pulls?|releases|tags|commits?|branches|actions|activity|wiki")
@@ -76,14 +78,35 @@ def parse_address(text: str) -> Address | None:
 
 def _repository_parts(path: str) -> tuple[str, ...]:
     parts: list[str] = []
+    path, dash, _ = path.partition("/-/")  # GitLab marks the place, and its groups can have any name.
     for part in filter(None, path.split("/")):
-        if len(parts) >= 2 and _PAGES.fullmatch(part):
+        if len(parts) >= 2 and not dash and _PAGES.fullmatch(part):
             break
         name, dot_git, _ = part.partition(".git@")  # pip's way to name a revision
         parts.append(name.removesuffix(".git"))
         if dot_git or part.endswith(".git"):
             break
     return tuple(parts)
+
+
+def expand_shorthand(text: str) -> str:
+    """npm's `owner/name` and `gitlab:owner/name` as addresses."""
+    short = re.fullmatch(r"(?:(github|gitlab|bitbucket):)?([\w-]+/[\w.-]+)(?:#.*)?", text)
+    return f"https://{_SHORTHANDS[short[1] or 'github']}/{short[2]}" if short else text
+
+
+def over_https(address: Address) -> Address:
+    """Old metadata gives git:// and SSH addresses for hosts that serve the same repository over HTTPS."""
+    if address.host not in CODE_HOSTS:
+        return address
+    site = f"https://{address.host}"
+    return Address(site, address.parts, "/".join((site, *address.parts)))
+
+
+def folder_of(url: str) -> str:
+    """The part of a monorepo that a link leads to."""
+    found = re.search(r"/tree/(?:main|master)/([\w./-]+)", url)
+    return found[1].strip("/") if found else ""
 
 
 def require_public(address: Address) -> None:

@@ -2,7 +2,7 @@
 
 from datetime import date
 from statistics import median
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from surefoot.apps.vet.facts import Activity, Facts, Tracker, ago, counted, today
 from surefoot.apps.vet.rubric import Verdict
@@ -34,6 +34,8 @@ class Assessment(TypedDict):
     evidence: list[Evidence]
     flags: list[str]
     unknown: dict[str, str]
+    moved: str | None
+    version: NotRequired[str | None]
 
 
 def assessment_of(verdict: Verdict) -> Assessment:
@@ -56,6 +58,7 @@ def assessment_of(verdict: Verdict) -> Assessment:
         evidence=[*commit_evidence(facts), *release_evidence(facts), *issue_evidence(facts)],
         flags=facts.flags,
         unknown=facts.unknown,
+        moved=facts.moved or None,
     )
 
 
@@ -129,6 +132,10 @@ def _twelve_months(activity: Activity, as_of: date) -> dict[str, int | None]:
 HEADINGS = ("Target", "Level", "Last commit", "Commits in a year", "Last release", "Open issues")
 
 
+def label_of(assessment: Assessment) -> str:
+    return " ".join(filter(None, [assessment["target"], assessment.get("version")]))
+
+
 def row_of(assessment: Assessment) -> tuple[str, ...]:
     """The cells under `HEADINGS`."""
 
@@ -139,7 +146,7 @@ def row_of(assessment: Assessment) -> tuple[str, ...]:
         each["topic"] == "Last release" for each in assessment["evidence"]
     )
     return (
-        assessment["target"],
+        label_of(assessment),
         assessment["level"],
         cell(assessment["days_since_commit"], "d"),
         cell(assessment["commits_last_year"], "+" * assessment["commits_capped"]),

@@ -1,5 +1,7 @@
 """What is known of a project. Sources fill these in; the rubric and the report read them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
@@ -9,6 +11,15 @@ QUARTER = 90
 
 class Unavailable(Exception):
     """A source could not be read. The message is a sentence with the cause and, if there is one, the fix."""
+
+
+@contextmanager
+def understood() -> Iterator[None]:
+    """A server's reply can have any shape, and one that we cannot read is a source that failed."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+        raise Unavailable("The server's reply was not in the form of its API. Check the address.") from error
 
 
 def today() -> date:
@@ -56,10 +67,13 @@ class Activity:
 
 @dataclass(frozen=True, slots=True)
 class Release:
+    """`newest` is false if there may be a later one."""
+
     name: str
     day: date
     url: str = ""
     tag_only: bool = False
+    newest: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +119,9 @@ class Facts:
         name: The repository that it led to.
         obstacle: Why it cannot be assessed.
         discontinued: The evidence that it is.
+        home: The address of its real home, if this is a mirror or it has moved.
+        moved: The words that say so.
+        licence: The one that the forge finds in the repository.
         unknown: For each source that could not be read, why.
     """
 
@@ -114,6 +131,9 @@ class Facts:
     url: str = ""
     obstacle: str = ""
     discontinued: str = ""
+    home: str = ""
+    moved: str = ""
+    licence: str = ""
     activity: Activity | None = None
     release: Release | None = None
     tracker: Tracker | None = None

@@ -63,7 +63,7 @@ def summarise(commits: Iterable[Commit], as_of: date, *, whole: bool, link: str 
         whole=whole,
         capped=not whole and first >= start,
         by_month=_by_month(year),
-        by_author=Counter(account or author for _, _, author, account, _ in year),
+        by_author=dict(Counter(account or author for _, _, author, account, _ in year)),
         by_bots=by_bots,
         regulars=frozenset((mergers | frequent) - {""}),
     )
@@ -73,4 +73,4 @@ def _by_month(commits: list[Commit]) -> dict[date, int]:
     months: Counter[date] = Counter()
     for day, count in Counter(commit[0] // 86400 for commit in commits).items():
         months[day_of(day * 86400).replace(day=1)] += count
-    return months
+    return dict(months)

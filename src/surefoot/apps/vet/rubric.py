@@ -1,5 +1,6 @@
 """The level, computed from the facts. The first rule that matches wins."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,6 +11,13 @@ STEADY_COMMITS = 12
 STEADY_MONTHS = 4
 FEW_OPEN_ITEMS = 5
 ENOUGH_OUTSIDERS = 5
+YOUNGEST_DAYS = 14
+OLDEST_DAYS = 180
+
+
+def slug(text: str) -> str:
+    """`at-risk`, for that and for "At risk"."""
+    return "-".join(re.findall(r"[a-z]+", text.lower()))
 
 
 class Level(StrEnum):
@@ -29,11 +37,18 @@ class Level(StrEnum):
         return list(Level).index(self)
 
     @property
+    def slug(self) -> str:
+        return slug(self)
+
+    @property
     def is_grade(self) -> bool:
         return self not in (Level.CANNOT_ASSESS, Level.TOO_NEW)
 
     def passes(self, threshold: "Level") -> bool:
         return self.is_grade and self.rank >= threshold.rank
+
+
+THRESHOLDS = [level for level in reversed(Level) if level.is_grade]
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from surefoot import ToolError
 from surefoot.apps.vet.addresses import parse_address, without_password
-from surefoot.apps.vet.packages import REGISTRIES
+from surefoot.apps.vet.registries import REGISTRIES
 from surefoot.apps.vet.targets import OWNER_AND_NAME, Target
 from surefoot.apps.vet.vetter import Vetter
 

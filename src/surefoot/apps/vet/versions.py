@@ -30,6 +30,14 @@ def major_of(tag: str) -> int | None:
     return version[0][0] if version else None
 
 
+def series_of(tag: str) -> tuple[str, int]:
+    """The prefix and the major version of a version tag. Of a date, the year."""
+    match = _TAG.fullmatch(tag)
+    assert match is not None
+    major = (match["dated"] or "")[:4] or major_of(tag) or 0
+    return (match["prefix"] or "").lower().removesuffix("v"), int(major)
+
+
 def is_mature(tag: str) -> bool:
     """Whether this is version 1.0 or later. A release candidate of 1.0 comes before it."""
     version = version_of(tag)

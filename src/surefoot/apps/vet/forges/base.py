@@ -8,11 +8,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
-from urllib.parse import quote, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
 from surefoot.apps.vet.facts import Document, Release, Unavailable, today, utc_day
 from surefoot.apps.vet.history import Commit
-from surefoot.apps.vet.web import RateLimited, Reply, Web, host_of
+from surefoot.apps.vet.limits import RateLimited
+from surefoot.apps.vet.web import Reply, Web, host_of
 
 T = TypeVar("T")
 Json = Any
@@ -22,19 +23,32 @@ class NotFound(Unavailable):
     """404: missing or private."""
 
 
+class Refused(Unavailable):
+    """401 or 403, for want of access."""
+
+
 @dataclass(frozen=True, slots=True)
 class Repository:
-    """`open_items` counts issues and pull requests. `mirror_of` is an address, or empty if it is not told."""
+    """What a forge says of a repository.
+
+    Args:
+        archived: None if the forge does not say.
+        mirror_of: An address, or empty if it is not told.
+        open_items: Issues and pull requests.
+        licence: The forge's name for the licence that it finds in the files.
+    """
 
     name: str
     url: str
     created: date
     pushed: date | None
-    archived: bool
+    archived: bool | None
     fork_of: str | None
     mirror_of: str | None
     has_issues: bool
     open_items: int
+    description: str = ""
+    licence: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,13 +89,32 @@ class Forge(ABC):
     page_size: ClassVar[dict[str, int]]
     headers: ClassVar[dict[str, str]] = {}
     commit_options: ClassVar[dict[str, str]] = {}
+    pages: ClassVar[str] = ""
+    """What comes between a repository's address and `/issues` or `/commit`."""
+    tag_pages: ClassVar[str] = "/releases/tag/"
 
     def __init__(self, web: Web, api: str, name: str, *, use_token: bool) -> None:
         self.name = name
+        self.limited: RateLimited | None = None
         self._web = web
         self._api = api
         self._token = os.environ.get(self.token_variable, "").strip() if use_token else ""
         self._replies: dict[str, Reply] = {}
+
+    @property
+    def has_token(self) -> bool:
+        return bool(self._token)
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """All that its answers depend on."""
+        return self._api, self.name.lower(), self._token
+
+    @property
+    def git_address(self) -> str:
+        """Where git can read it, when the API will not."""
+        site = re.sub(r"/api/v\d$", "", self._api).replace("://api.github.com", "://github.com")
+        return f"{site}/{self.name}.git"
 
     @property
     def budget(self) -> int:
@@ -100,9 +133,13 @@ class Forge(ABC):
     def threads(self, since: date) -> Listing[Thread]:
         """Issues and pull requests, open or not: those opened since that day, or a sample of them."""
 
-    @abstractmethod
+    def open_counts(self, repository: Repository) -> tuple[int | None, int]:
+        """The open issues if they are known without listing them, and the open issues and pull requests."""
+        return None, repository.open_items
+
     def open_issue_count(self) -> int:
-        """Without pull requests."""
+        """Without pull requests, where `open_counts` does not tell and there are too many to list."""
+        raise Unavailable("The forge does not count the open issues.")
 
     @abstractmethod
     def by_maintainer(self, post: Json) -> bool: ...
@@ -134,8 +171,12 @@ class Forge(ABC):
         earlier = [_release(item) for item in listed if not item["draft"] and not item["prerelease"]]
         return max((each for each in earlier if each.day <= until), key=lambda each: each.day, default=None)
 
-    def tags(self) -> list[Tag]:
-        return self._list("/tags", {}, _tag).items
+    def tags(self, enough: Callable[[list[Tag]], bool]) -> Listing[Tag]:
+        return self._list("/tags", {}, _tag, enough)
+
+    def dated_tags(self) -> Listing[Tag] | None:
+        """The newest tags by date, if the forge can order them so."""
+        return None
 
     def commit_day(self, commit_hash: str) -> date:
         return utc_day(moment(self._json(f"/commits/{quote(commit_hash)}")["commit"]["committer"]["date"]))
@@ -212,22 +253,25 @@ class Forge(ABC):
         return self._get(self._url(path, query)).json()
 
     def _get(self, url: str, quota: str = "") -> Reply:
-        if not re.fullmatch(r"[!-~]*", self._token):
-            raise Unavailable(f"{self.token_variable} holds characters that no token has. Set it again.")
         if url not in self._replies:
             # An address from a reply can lead anywhere.
-            ours = self._token and url.startswith(f"{self._api}/")
+            authorization = self._authorization() if url.startswith(f"{self._api}/") else ""
             try:
-                self._replies[url] = self._web.get(
-                    url, self.headers, f"Bearer {self._token}" if ours else "", quota
-                )
+                self._replies[url] = self._web.get(url, self.headers, authorization, quota)
             except RateLimited as error:
                 advice = "" if self._token else f" With {self.token_variable} set, the limit is higher."
-                raise RateLimited(f"{error}{advice}") from error
+                limited = RateLimited(f"{error}{advice}")
+                self.limited = self.limited if quota else limited
+                raise limited from error
         reply = self._replies[url]
         if reply.status != 200:
             raise self._failure(reply)
         return reply
+
+    def _authorization(self) -> str:
+        if not re.fullmatch(r"[!-~]*", self._token):
+            raise Unavailable(f"{self.token_variable} holds characters that no token has. Set it again.")
+        return self._token and f"Bearer {self._token}"
 
     def _failure(self, reply: Reply) -> Unavailable:
         host = host_of(self._api)
@@ -244,13 +288,19 @@ class Forge(ABC):
         if reply.status == 403 and '"block"' in reply.text:
             return Unavailable(f"The repository {self.name} is blocked under the forge's terms of service.")
         if reply.status in (401, 403):
-            return Unavailable(f"{host} refused access (HTTP {reply.status}). Check {self.token_variable}.")
+            return Refused(f"{host} refused access (HTTP {reply.status}). Check {self.token_variable}.")
         return Unavailable(f"{host} did not supply it (HTTP {reply.status}). Try again later.")
 
 
 def link(reply: Reply, relation: str) -> str | None:
     found = re.search(rf'<([^<>]+)>;\s*rel="{relation}"', reply.headers.get("link", ""))
     return found[1] if found else None
+
+
+def next_page(url: str) -> str:
+    base, _, text = url.partition("?")
+    query = dict(parse_qsl(text))
+    return f"{base}?{urlencode({**query, 'page': int(query.get('page', 1)) + 1})}"
 
 
 def moment(text: str) -> datetime:

@@ -2,13 +2,22 @@
 
 from contextlib import suppress
 from datetime import date
-from functools import cached_property
 from typing import ClassVar
-from urllib.parse import parse_qsl, urlencode
 
 from surefoot.apps.vet.docs import find_readme
 from surefoot.apps.vet.facts import Document, Unavailable, utc_day
-from surefoot.apps.vet.forges.base import Forge, Json, Listing, Repository, Thread, account, link, moment
+from surefoot.apps.vet.forges.base import (
+    Forge,
+    Json,
+    Listing,
+    Repository,
+    Thread,
+    account,
+    link,
+    moment,
+    next_page,
+)
+from surefoot.apps.vet.parallel import cached
 from surefoot.apps.vet.web import Reply
 
 _PAGE = 50
@@ -35,6 +44,8 @@ class Gitea(Forge):
             mirror_of=item.get("original_url", "") if item["mirror"] else None,
             has_issues=item["has_issues"] and not item.get("external_tracker"),
             open_items=self._open_issues + item["open_pr_counter"],
+            description=item.get("description") or "",
+            licence=" AND ".join(item.get("licenses") or ()),
         )
 
     def threads(self, since: date) -> Listing[Thread]:
@@ -49,7 +60,7 @@ class Gitea(Forge):
     def by_maintainer(self, post: Json) -> bool:
         return account(post.get("user")) in self._maintainers
 
-    @cached_property
+    @cached
     def _maintainers(self) -> set[str]:
         """Posts do not say what their author is to the project, and only a token may list who has access."""
         owner = self.name.partition("/")[0]
@@ -69,6 +80,4 @@ class Gitea(Forge):
         # Comments come with no Link header, and the other lists' Link may name another host than ours.
         if not (link(page, "next") if "link" in page.headers else len(page.json()) == _PAGE):
             return None
-        base, _, text = url.partition("?")
-        query = dict(parse_qsl(text))
-        return f"{base}?{urlencode({**query, 'page': int(query.get('page', 1)) + 1})}"
+        return next_page(url)

@@ -1,17 +1,19 @@
 """GitHub and GitHub Enterprise."""
 
+import json
 from contextlib import suppress
 from datetime import date
 from typing import ClassVar
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from surefoot.apps.vet.facts import Document, Unavailable, utc_day
+from surefoot.apps.vet.facts import Document, Unavailable, understood, utc_day
 from surefoot.apps.vet.forges.base import (
     Forge,
     Json,
     Listing,
     NotFound,
     Repository,
+    Tag,
     Thread,
     document,
     link,
@@ -21,6 +23,13 @@ from surefoot.apps.vet.forges.base import (
 
 _PAGE = 100
 _KEYLESS_BUDGET = 8  # Seven verdicts then fit in the hourly quota of 60.
+MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
+TAGS = """refs(refPrefix: "refs/tags/", first: 30, orderBy: {field: TAG_COMMIT_DATE, direction: DESC}) {
+  pageInfo { hasNextPage }
+  nodes { name target {
+    ... on Commit { committedDate } ... on Tag { target { ... on Commit { committedDate } } }
+  } }
+}"""
 
 
 class GitHub(Forge):
@@ -49,7 +58,39 @@ class GitHub(Forge):
             mirror_of=item.get("mirror_url"),
             has_issues=item.get("has_issues", True),
             open_items=self._open_items,
+            description=item.get("description") or "",
+            licence=(item.get("license") or {}).get("spdx_id") or "",
         )
+
+    @property
+    def selector(self) -> str:
+        """This repository, in GraphQL."""
+        owner, _, name = self.name.partition("/")
+        return f"repository(owner: {json.dumps(owner)}, name: {json.dumps(name)})"
+
+    def graphql(self, query: str) -> dict[str, Json] | None:
+        """The fields that had no error, or None if the query was too much. It needs a token."""
+        url = f"{self._api.removesuffix('/v3')}/graphql"
+        reply = self._web.graphql(url, query, self._authorization())
+        if reply.status in (502, 504):
+            return None
+        if reply.status != 200:
+            raise self._failure(reply)
+        with understood():
+            body = reply.json()
+            errors = body.get("errors") or []
+            if any(error.get("type") == "RATE_LIMITED" for error in errors):
+                raise Unavailable("GitHub's quota for GraphQL is spent.")
+            failed = {error["path"][0] for error in errors if error.get("path")}
+            found = body.get("data")
+            return {key: item for key, item in found.items() if key not in failed} if found else None
+
+    def dated_tags(self) -> Listing[Tag] | None:
+        with suppress(Unavailable):
+            found = self.graphql(f"{{ {self.selector} {{ {TAGS} }} }}") if self._token else None
+            if found and found.get("repository"):
+                return dated_tags(found["repository"])
+        return None
 
     def threads(self, since: date) -> Listing[Thread]:
         query = {"state": "all"}
@@ -71,7 +112,7 @@ class GitHub(Forge):
         return max(self._open_items - count, 0)
 
     def by_maintainer(self, post: Json) -> bool:
-        return post.get("author_association") in ("OWNER", "MEMBER", "COLLABORATOR")
+        return post.get("author_association") in MAINTAINERS
 
     def readme(self) -> Document | None:
         try:
@@ -85,3 +126,12 @@ class GitHub(Forge):
             if guide and guide["url"].startswith(f"{self._api}/"):
                 return [document(self._get(guide["url"]).json())]
         return []
+
+
+def dated_tags(item: Json) -> Listing[Tag]:
+    """From the answer to `TAGS`."""
+    tags = []
+    for node in item["refs"]["nodes"]:
+        made = (node["target"].get("target") or node["target"]).get("committedDate")
+        tags.append(Tag(node["name"], "", utc_day(moment(made)) if made else None))
+    return Listing(tags, whole=not item["refs"]["pageInfo"]["hasNextPage"])

@@ -5,17 +5,17 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from datetime import date
-from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
 from surefoot.apps.vet.addresses import Address
+from surefoot.apps.vet.cache import Cache
 from surefoot.apps.vet.docs import find_readme
 from surefoot.apps.vet.facts import Activity, Document, Release, Unavailable
 from surefoot.apps.vet.history import Commit, day_of, summarise
+from surefoot.apps.vet.parallel import cached
 from surefoot.apps.vet.sources.git import GitFailed, git
 from surefoot.apps.vet.versions import version_of
-from surefoot.apps.vet.web import Cache
 
 _LOCAL_DOCUMENTS = 300
 _FETCHED_DOCUMENTS = 15
@@ -29,18 +29,20 @@ class Clone:
 
     Args:
         protocols: Those by which missing objects may be fetched. Only a clone of ours has any.
-        web: The repository's page on a forge, for links.
+
+    Attributes:
+        commit_pages: The address on a forge that a hash is added to, for a link. `tag_pages` likewise.
     """
 
-    def __init__(self, path: Path, protocols: str = "", web: str = "") -> None:
+    def __init__(self, path: Path, protocols: str = "") -> None:
         self.path = path
-        self.web = web
+        self.commit_pages = self.tag_pages = ""
         self._protocols = protocols
 
     def _git(self, *arguments: str) -> str:
         return git(self.path, *arguments, protocols=self._protocols)
 
-    @cached_property
+    @cached
     def _layout(self) -> list[str]:
         return self._git("rev-parse", "--is-shallow-repository", "--show-prefix").split("\n")
 
@@ -65,10 +67,8 @@ class Clone:
         return urls.get("remote.origin.url") or next(iter(urls.values()), "")
 
     def activity(self, as_of: date, folder: str) -> Activity | None:
-        link = f"{self.web}/commit/" if self.web else ""
-        return summarise(
-            self._commits("." if self.subfolder else folder), as_of, whole=not self.shallow, link=link
-        )
+        commits = self._commits("." if self.subfolder else folder)
+        return summarise(commits, as_of, whole=not self.shallow, link=self.commit_pages)
 
     def _commits(self, folder: str) -> Iterator[Commit]:
         # The whole history: --since stops at the first commit with a wrong date and hides the rest.
@@ -93,7 +93,7 @@ class Clone:
         if not tags:
             return None
         time, _, name = max(tags)
-        url = f"{self.web}/releases/tag/{quote(name)}" if self.web else ""
+        url = self.tag_pages and self.tag_pages + quote(name)
         return Release(name, day_of(time), url, tag_only=True)
 
     def newest_branch(self, as_of: date) -> tuple[str, date] | None:
@@ -116,7 +116,7 @@ class Clone:
         limit = _FETCHED_DOCUMENTS if self._protocols else _LOCAL_DOCUMENTS
         return [self._read(path) for path in choose(list(self._files), limit)]
 
-    @cached_property
+    @cached
     def _files(self) -> dict[str, str]:
         """The hash of each ordinary file, by its path from `path`."""
         entries = (entry.partition("\t") for entry in self._git("ls-tree", "-r", "-z", "HEAD").split("\0"))

@@ -7,14 +7,13 @@ from datetime import date
 from urllib.parse import quote
 
 from surefoot.apps.vet.docs import may_hold_documents
-from surefoot.apps.vet.facts import QUARTER, Activity, Document, Release, Unavailable
+from surefoot.apps.vet.facts import QUARTER, YEAR, Activity, Document, Release, Unavailable
 from surefoot.apps.vet.forges.base import Forge, NotFound, Repository
 from surefoot.apps.vet.history import Commit, day_of, summarise
 from surefoot.apps.vet.rubric import STEADY_COMMITS
-from surefoot.apps.vet.versions import version_of
+from surefoot.apps.vet.sources.tags import newest_tag
 
 _MAX_COMMITS = 1000  # How far to dig, past the budget, when the level still hangs on what was not read.
-_MAX_TAG_DATES = 6
 _MAX_FOLDERS = 5
 
 
@@ -28,7 +27,8 @@ class Hosted:
         """Read until the level is settled or, if `thorough`, on through the year while requests are left."""
 
         def read(commits: list[Commit], whole: bool) -> Activity | None:
-            return summarise(commits, as_of, whole=whole, link=f"{self._repository.url}/commit/")
+            link = f"{self._repository.url}{self._forge.pages}/commit/"
+            return summarise(commits, as_of, whole=whole, link=link)
 
         def enough(commits: list[Commit]) -> bool:
             found = read(commits, whole=False)
@@ -48,34 +48,19 @@ class Hosted:
     def release(self, as_of: date) -> Release | None:
         published = self._forge.latest_release(as_of)
         try:
-            tagged = self._newest_tag(as_of, published)
+            tag = newest_tag(self._forge, as_of, published, self._commit_days)
         except Unavailable:
             if published is None:
                 raise
-            return published
-        return newer(published, tagged)
-
-    def _newest_tag(self, as_of: date, published: Release | None) -> Release | None:
-        floor = version_of(published.name) if published else None
-        tags = [(version, tag) for tag in self._forge.tags() if (version := version_of(tag.name))]
-        found: list[tuple[date, str]] = []
-        asked, settled = 0, False
-        # GitHub's tags have no dates, and each costs a request: only the highest version is worth one.
-        for version, tag in sorted(tags, key=lambda pair: pair[0], reverse=True):
-            day = tag.day or self._commit_days.get(tag.commit_hash)
-            if day is None and not settled and (floor is None or version > floor):
-                if (asked := asked + 1) > _MAX_TAG_DATES:
-                    raise Unavailable(
-                        f"Dating the tags back to {as_of} takes too many requests. Vet a clone."
-                    )
-                day = self._forge.commit_day(tag.commit_hash)
-            if day and day <= as_of:
-                found.append((day, tag.name))
-                settled = True
-        if not found:
-            return None
-        day, name = max(found, key=lambda pair: pair[0])
-        return Release(name, day, f"{self._repository.url}/releases/tag/{quote(name)}", tag_only=True)
+            return replace(published, newest=(as_of - published.day).days <= YEAR)
+        url = f"{self._repository.url}{self._forge.tag_pages}{quote(tag.name)}"
+        found = newer(published, Release(tag.name, tag.day, url, tag_only=True) if tag.day else None)
+        if tag.certain:
+            return found
+        # One within the year settles the level, whatever came after it.
+        if found and (published or (as_of - found.day).days <= YEAR):
+            return replace(found, newest=False)
+        raise Unavailable("There are too many tags to find the newest by date. Vet a clone.")
 
     def readme(self) -> Document | None:
         return self._forge.readme()

@@ -8,10 +8,7 @@ from datetime import date, datetime, timedelta
 from surefoot.apps.vet.facts import QUARTER, Tracker, Unavailable
 from surefoot.apps.vet.forges.base import Forge, Listing, Post, Repository, Thread
 from surefoot.apps.vet.history import is_bot
-from surefoot.apps.vet.rubric import FEW_OPEN_ITEMS
-
-YOUNGEST_DAYS = 14
-OLDEST_DAYS = 180
+from surefoot.apps.vet.rubric import FEW_OPEN_ITEMS, OLDEST_DAYS, YOUNGEST_DAYS
 
 
 def read_tracker(
@@ -35,33 +32,38 @@ def read_tracker(
     def from_outsiders(threads: list[Thread]) -> list[Thread]:
         return [each for each in threads if not maintains(each.post) and not is_bot(each.post.author)]
 
+    open_issues, open_items = forge.open_counts(repository)
     listing = forge.threads(as_of - timedelta(OLDEST_DAYS))
-    still_open, open_issues = _open(forge, repository, listing)
+    still_open, open_issues = _open(forge, listing, open_issues, open_items)
     recent = [each for each in from_outsiders(listing.items) if YOUNGEST_DAYS <= age(each) <= OLDEST_DAYS]
     old = [each for each in from_outsiders(still_open) if age(each) > QUARTER]
-    if not quiet or repository.open_items > FEW_OPEN_ITEMS:
+    if not quiet or open_items > FEW_OPEN_ITEMS:
         old = []
     replies = _Replies(forge, recent + old, as_of, maintains)
     waits = [wait for thread in recent if (wait := replies.wait(thread)) is not None]
     unanswered = sum(map(replies.ignored, recent))
     return Tracker(
-        url=f"{repository.url}/issues",
+        url=f"{repository.url}{forge.pages}/issues",
         open_issues=open_issues,
-        open_items=max(repository.open_items, len(still_open)),
+        open_items=max(open_items, len(still_open)),
         long_ignored=sum(map(replies.ignored, old)),
         reply_days=tuple(waits),
         unanswered=unanswered,
         unread=len(recent) - len(waits) - unanswered,
-        sampled=not listing.whole and age(listing.items[-1]) <= OLDEST_DAYS,
+        sampled=not listing.whole and any(age(each) <= OLDEST_DAYS for each in listing.items[-1:]),
     )
 
 
-def _open(forge: Forge, repository: Repository, listing: Listing[Thread]) -> tuple[list[Thread], int | None]:
+def _open(
+    forge: Forge, listing: Listing[Thread], issues: int | None, items: int
+) -> tuple[list[Thread], int | None]:
     """The open items that were seen, and the number of open issues."""
     seen = [thread for thread in listing.items if thread.is_open]
+    if issues is not None and items > FEW_OPEN_ITEMS:
+        return seen, issues
     try:
-        if len(seen) < repository.open_items:
-            if repository.open_items > max(forge.page_size.values()):
+        if len(seen) < items:
+            if items > max(forge.page_size.values()):
                 return seen, forge.open_issue_count()
             seen = forge.open_threads().items
     except Unavailable:
