@@ -3,7 +3,6 @@
 import email
 import email.policy
 import json
-import re
 import socket
 import zipfile
 from contextlib import contextmanager
@@ -52,6 +51,15 @@ def overdue(path, *flags):
     return [f"{r['id']} {r['client']} {r['currency']} {r['balance']} {r['due']}" for r in rows]
 
 
+def weekly(*arguments, day=AS_OF, typed=None):
+    """A run with no model. With `typed`, use the `at_terminal` fixture."""
+    return surefoot("chase", *arguments, "--no-model", "--as-of", day, typed=typed)
+
+
+def text_of(message):
+    return message.get_body().get_content().replace("\r\n", "\n")
+
+
 def workbook(path, sheets, extra=""):
     """A minimal .xlsx file. `extra` is XML that follows each sheet's rows."""
     space = "http://schemas.openxmlformats.org"
@@ -89,11 +97,9 @@ def workbook(path, sheets, extra=""):
 
 
 def obedient(request):
-    """A model that does what is due, as a guided one is made to, and copies the facts from its prompt."""
+    """A model that does what is due, as a guided one is made to."""
     for name, due in request.due.items():
-        facts = re.search(r"Say that (.*?(?:\d{4}|overdue))\. [A-Z]", due.prompt)
-        body = {"body": f"This is a reminder that {facts[1]}. Thank you."} if facts else {}
-        return call(name, **body | dict(due.arguments))
+        return call(name, **due.arguments)
     return request.conclusion or "Done."
 
 
@@ -123,11 +129,14 @@ class Inbox:
     def __init__(self):
         self.received = []
         self.refuse = False
+        self.unknown = set()
+        self.greetings = []
         self.on_message = None
         self.hang_up = False
 
     async def handle_RCPT(self, server, session, envelope, address, options):
-        if self.refuse:
+        self.greetings.append(session.host_name)
+        if self.refuse or address in self.unknown:
             return "550 No such user"
         envelope.rcpt_tos.append(address)
         return "250 OK"
@@ -142,12 +151,14 @@ class Inbox:
 
 
 @contextmanager
-def mail_server(home, user="", password="", **options):
+def mail_server(home, user="", password="", inbox=None, **options):
     """A real SMTP server on loopback, which `home` is set up to send through."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    controller = Controller(Inbox(), hostname="127.0.0.1", port=port, server_hostname="localhost", **options)
+    controller = Controller(
+        inbox or Inbox(), hostname="127.0.0.1", port=port, server_hostname="localhost", **options
+    )
     controller.start()
     with remembering(home) as memory:
         smtp = Smtp("127.0.0.1", port, user, password)

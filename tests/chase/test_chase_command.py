@@ -13,22 +13,17 @@ from chasing import AS_OF, GOOD, HEADER, MARIA, SAMPLES, mail_server, outbox, su
 from surefoot import Agent
 from surefoot.apps.chase import drafts
 from surefoot.apps.chase.memory import Sender, Smtp, recall
-from surefoot.terminal import prompts
 from surefoot.testing import call
 
 LIST = call("list_invoices", status="overdue")
 DRAFT = call("draft_email", client="Maria Santos", body=GOOD)
 ISLAND = call("draft_email", client="1043", body="Invoice 1043, for PHP 7,200, was due on 18 September 2026.")
+OWN_WORDS = "Mia, this is PO 77812. By 5 October, could you"
 BASIC = ("chase", SAMPLES / "basic.csv", "--as-of", AS_OF)
 
 
 def send(number):
     return call("send_email", draft_number=number)
-
-
-@pytest.fixture
-def at_terminal(monkeypatch):
-    monkeypatch.setattr(prompts, "interactive", lambda: True)
 
 
 def test_enter_means_no_then_asks_what_to_change_and_goes_on(chat_server, home, at_terminal):
@@ -43,13 +38,17 @@ def test_enter_means_no_then_asks_what_to_change_and_goes_on(chat_server, home, 
 
 
 def test_an_edit_is_a_new_draft_that_needs_its_own_yes(chat_server, home, at_terminal, monkeypatch):
-    monkeypatch.setattr(click, "edit", lambda text, **options: text.replace("18,500", "18,000"))
+    monkeypatch.setattr(click, "edit", lambda text, **options: text.replace("Could you", OWN_WORDS))
     chat_server.script(LIST, DRAFT, send(1), send(2), "Done.")
     result = surefoot(*BASIC, "--question", "Only chase Maria", "--json", typed="e\ny\n")
     first, second = drafts(Agent().get(json.loads(result.stdout)["id"]))
     assert "18,500" in first.body and (second.number, second.author) == (2, "owner")
-    assert 'Check your edit. "PHP 18,000.00" is not what the records say' in result.stderr
-    assert ["18,000" in message.get_content() for message in outbox(home)] == [True]
+    shown = result.stderr.partition(OWN_WORDS)[2].partition("Kind regards\n")[2].partition("Send it?")[0]
+    assert shown.splitlines() == [
+        "17 days overdue; no reminder so far.",
+        "A yes writes it to the outbox. Nothing leaves this machine.",
+    ]
+    assert [OWN_WORDS in message.get_content() for message in outbox(home)] == [True]
 
 
 def test_quit_leaves_a_run_that_resumes_with_no_flags(chat_server, home, at_terminal, tmp_path):

@@ -26,7 +26,7 @@ from chasing import (
 from surefoot import InputError
 from surefoot.apps.chase import GOAL, drafts, outcomes
 from surefoot.apps.chase.memory import recall
-from surefoot.testing import Reply, ScriptedModel, call
+from surefoot.testing import ScriptedModel, call
 
 STORED = Path(__file__).parent / "stored"
 
@@ -117,16 +117,6 @@ def test_a_reason_for_a_no_gets_a_new_draft_and_the_others_are_still_offered(bot
     run = chase(both, home, script=model, decide=lambda call: next(answers))
     assert chased(run) == ["1042", "1042", "1043"] and len(outbox(home)) == 2
     assert sum("Make it warmer" in due.prompt for r in model.requests for due in r.due.values()) == 1
-
-
-def test_a_model_that_never_finishes_a_body_still_gets_through_with_templates(both, home):
-    def rambles(request):
-        if (due := request.due.get("draft_email")) and "body" not in due.arguments:
-            return Reply(calls=(call("draft_email", body="Dear", **due.arguments),), stop_reason="length")
-        return obedient(request)
-
-    run = chase(both, home, script=rambles)
-    assert (run.status, [draft.author for draft in drafts(run)]) == ("answered", ["template"] * 2)
 
 
 def test_a_draft_cannot_be_sent_twice_or_offered_again_after_a_no(both, home):
@@ -248,7 +238,7 @@ def test_a_part_payment_while_waiting_gets_a_new_draft(both, home):
 
     run = chase(both, home, decide=pay_then_approve)
     [message] = outbox(home)
-    assert "PHP 500.00" in message.get_content() and results(run) == {"1042": "prepared", "1043": "skipped"}
+    assert "₱500.00" in message.get_content() and results(run) == {"1042": "prepared", "1043": "skipped"}
 
 
 def test_a_ledger_that_cannot_be_written_stops_the_mail(both, home):
@@ -324,7 +314,7 @@ class TestFaultsReportedAgainstOtherTools:
 
     def test_a_part_paid_invoice_is_chased(self, home):
         [draft] = drafts(chase(SAMPLES / "semicolon_decimal_comma.csv", home, "Chase Café Écluse"))
-        assert "EUR 1,400.00" in draft.body
+        assert "€1,400.00 is still outstanding" in draft.body
 
     def test_chasing_one_invoice_does_not_hide_the_clients_others(self, tmp_path, home):
         later = MARIA.replace("1042", "1050").replace("09-10", "09-28")

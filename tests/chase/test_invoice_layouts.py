@@ -44,7 +44,7 @@ Acme,,,,,
    Total for Roof job,,,,,$10.00
 ,07/15/2026,Invoice,2,08/15/2026,20.00
 Total for Acme with sub-customers,,,,,$30.00""",
-        ["1 Roof job None 10.00 2026-08-14", "2 Acme None 20.00 2026-08-15"],
+        ["1 Acme None 10.00 2026-08-14", "2 Acme None 20.00 2026-08-15"],
     ),
     "zoho": (
         """Invoice Date,Invoice ID,Invoice Number,Invoice Status,Customer Name,Due Date,\

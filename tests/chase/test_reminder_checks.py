@@ -44,6 +44,8 @@ def test_right_facts_pass_in_any_spelling(tmp_path, home, body):
         (GOOD.replace("Invoice 1042", "The invoice dated 1042"), "State the invoice number"),
         (f"{GOOD} Then thank them.", "not addressed to the client"),
         (f"{GOOD} A late fee applies.", 'nothing of "late fee"'),
+        (f"{GOOD} We can agree a payment plan.", 'nothing of "payment plan"'),
+        (f"{GOOD} Otherwise I will take further action.", 'nothing of "further action"'),
         (f"{GOOD} Pay at https://pay.example.", "nothing of"),
         (f"{GOOD}\n\nBest regards,\n[Your Name]", '"[Your Name]" is a placeholder'),
         (f"Dear {{client}},\n{GOOD}", "placeholder"),
@@ -67,7 +69,7 @@ def test_three_failures_give_a_template_that_is_labelled(tmp_path, home):
     run = chase(write(tmp_path, HEADER + MARIA), home, "See to it", script=script, decide=None)
     [draft] = drafts(run)
     assert draft.author == "template" and "This is a template" in run.pending[0].preview
-    assert "invoice number 1042 for PHP 18,500.00 was due on 10 September 2026" in draft.body
+    assert "Invoice 1042 was due on 10 September 2026, and ₱18,500.00 is still" in draft.body
 
 
 def test_quotation_marks_the_tense_and_an_invented_signature_are_mended(tmp_path, home):
@@ -82,7 +84,7 @@ def test_code_lists_several_invoices_and_keeps_their_currencies_apart(tmp_path, 
             tmp_path, home, "Your two invoices below are overdue. Could you pay them?", rows=MARIA + SECOND
         )
     )
-    assert "Invoice 1050: EUR 90.50, due 20 September 2026\nTotal: PHP 18,500.00 and EUR 90.50" in draft.body
+    assert "Invoice 1050: €90.50, due 20 September 2026\nTotal: ₱18,500.00 and €90.50" in draft.body
 
 
 def test_the_subject_that_code_writes_is_not_held_against_the_model(tmp_path, home):

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from surefoot.launcher.commands import App
 
 if TYPE_CHECKING:
-    from surefoot.apps.chase.accounts import Desk, Job
+    from surefoot.apps.chase.desk import Desk, Job
     from surefoot.apps.chase.progress import Draft, drafts
     from surefoot.apps.chase.report import outcomes
     from surefoot.apps.chase.tools import chase_tools
-    from surefoot.apps.chase.wording import GOAL, INSTRUCTIONS
+    from surefoot.apps.chase.writing.wording import GOAL, INSTRUCTIONS
 
 __all__ = ["GOAL", "INSTRUCTIONS", "Desk", "Draft", "Job", "chase_tools", "drafts", "outcomes"]
 
@@ -26,7 +26,7 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Names are imported on first use, since `surefoot --help` reads `APP`."""
-        for home in ("accounts", "progress", "report", "wording", "tools") if name in __all__ else ():
+        for home in ("desk", "progress", "report", "writing.wording", "tools") if name in __all__ else ():
             if hasattr(module := importlib.import_module(f"{__name__}.{home}"), name):
                 return getattr(module, name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

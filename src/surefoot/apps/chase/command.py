@@ -1,20 +1,21 @@
 """`surefoot chase`."""
 
-import functools
 import os
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from surefoot.apps.chase.flags import LAYOUT_FLAGS, chase_flags
+from surefoot.apps.chase.flags import LAYOUT_FLAGS, chase_flags, check_usage, keeps_house, settings_in
+from surefoot.core.errors import InputError
 from surefoot.core.run import Run
 from surefoot.launcher.commands import examples
-from surefoot.launcher.options import Settings, print_json, settings_options
-from surefoot.launcher.session import Setup, run_command
+from surefoot.launcher.options import Settings, settings_options
+from surefoot.launcher.session import Setup
 from surefoot.runtime.runs import home_folder
 
 if TYPE_CHECKING:
@@ -26,64 +27,145 @@ _DESK = "surefoot.chase.desk"  # A new run has read the file by the time that `b
 @click.command(
     "chase",
     epilog=examples(
-        "surefoot chase invoices.csv",
         "surefoot chase invoices.xlsx --list",
-        'surefoot chase invoices.csv --question "Only chase Maria"',
-        'surefoot chase --hold "Maria Santos" --until 2027-01-31',
+        "surefoot chase invoices.csv --no-model --pdfs invoices/",
+        "surefoot chase",
+        'surefoot chase --question "Only chase Maria"',
+        'surefoot chase --promised "Maria Santos" --until 2027-01-15',
+        'surefoot chase --client "Nordlys GmbH" --language de',
+        "surefoot chase --history Maria",
     ),
 )
 @click.argument("file", required=False, type=click.Path())
 @chase_flags
 @settings_options
 def command(settings: Settings, file: str | None, **flags: Any) -> None:
-    """Write reminders for the overdue invoices in FILE (CSV or Excel). Each needs your yes."""
-    keeps_house = flags["setup"] or flags["hold"] or flags["release"]
-    if flags["until"] and not flags["hold"]:
-        raise click.UsageError("--until is the last day of a hold, so it needs --hold.")
-    if (keeps_house or flags["forget"]) and flags["dry_run"]:
-        raise click.UsageError("--dry-run records nothing, so it cannot change holds or settings.")
-    if file and flags["forget"]:
-        from surefoot.apps.chase.accounts import forget_layout
+    """Write reminders for the overdue invoices in FILE (CSV or Excel). Each needs your yes.
 
-        forget_layout(Path(file).expanduser(), home_folder())
-    if keeps_house:
-        _keep_house(flags, _open(_options(file, flags)) if file else None)
-    elif not file:
-        raise click.UsageError("Name an invoice file, or pass --setup, --hold or --release.")
-    if file and flags["only_list"]:
-        _list(_open(_options(file, flags)), settings.as_json)
-    elif file and not keeps_house:
-        _chase(_options(file, flags), flags["question"], settings)
+    FILE may be a folder or a quoted pattern, of which the newest is read. It is remembered, as are the
+    contacts and the folders.
+    """
+    from surefoot.apps.chase.views import housekeeping, overviews
+
+    check_usage(flags, settings)
+    request = _Request(file, flags, settings)
+    if flags["forget"]:
+        from surefoot.apps.chase.desk import forget_layout
+
+        forget_layout(request.path(), home_folder(), flags["encoding"])
+    shows = flags["only_list"] or flags["ageing"] or flags["csv"] or flags["history"] is not None
+    only_stores = keeps_house(flags) or (
+        settings_in(flags) and not (file or flags["dry_run"] or flags["question"] or flags["unattended"])
+    )
+    if keeps_house(flags) or settings_in(flags):
+        housekeeping.keep_house(
+            flags, request.known(), is_named=bool(file), is_all=bool(only_stores and not shows)
+        )
+    if flags["history"] is not None:
+        overviews.show_history(request.known(), flags["history"], settings.as_json)
+    elif flags["ageing"] or flags["csv"]:
+        overviews.show_ageing(request.open(), flags["csv"], settings.as_json)
+    elif flags["only_list"]:
+        from surefoot.apps.chase.views.invoices import show_list
+
+        show_list(request.open(), settings.as_json)
+    elif not only_stores:
+        _chase(request)
 
 
-def _chase(options: Mapping[str, Any], question: str | None, settings: Settings) -> None:
+class _Request:
+    """The flags, with what they leave out taken from what is remembered."""
+
+    def __init__(self, file: str | None, flags: Mapping[str, Any], settings: Settings) -> None:
+        from surefoot.apps.chase.memory import recall
+
+        self.flags, self.settings, self._memory = flags, settings, recall(home_folder())
+        typed = {"file": file, "contacts": flags["contacts"], "outbox": flags["outbox"]}
+        self._given: dict[str, Any] = {
+            name: path and _absolute(path) for name, path in typed.items() if path is not None
+        }
+        if file == "":
+            raise click.UsageError("FILE is empty. Name an invoice file, or leave it out.")
+        if flags["no_model"] or settings.model:
+            self._given["no_model"] = flags["no_model"]
+        self._values = vars(self._memory.preferences) | self._given
+
+    def path(self) -> Path:
+        from surefoot.apps.chase.exports import latest
+
+        if not self._values["file"]:
+            raise click.UsageError("Name an invoice file. After the first time it is remembered.")
+        if (
+            "file" not in self._given
+            and not set(self._values["file"]) & set("*?")
+            and not os.path.exists(self._values["file"])
+        ):
+            raise InputError(
+                f"The file that was read last time, {self._values['file']}, is gone. Name your latest export."
+            )
+        return latest(self._values["file"], self._values["contacts"])
+
+    def options(self) -> dict[str, Any]:
+        from surefoot.apps.chase.preferences import checked
+        from surefoot.terminal import prompts
+
+        flags, contacts = self.flags, self._values["contacts"]
+        if contacts and "contacts" not in self._given and not os.path.exists(contacts):
+            raise InputError(
+                f'The contact list {contacts} is gone. Name another with --contacts, or pass --contacts "".'
+            )
+        return {
+            "file": str(self.path()),
+            **{name: self._values[name] for name in ("contacts", "outbox") if self._values[name]},
+            "as_of": flags["as_of"] and flags["as_of"].date().isoformat(),
+            "choices": {name: flags[name] for name in LAYOUT_FLAGS},
+            "dry_run": flags["dry_run"],
+            "gap_days": flags["gap_days"],
+            "again_before": time.time() if flags["again"] else 0.0,
+            "draft_first": flags["unattended"] or not prompts.interactive(),
+            "no_model": self._values["no_model"] or flags["unattended"],
+            "unattended": flags["unattended"],
+            "preferences": checked(settings_in(flags), self._memory) if flags["dry_run"] else {},
+        }
+
+    def open(self, options: Mapping[str, Any] | None = None) -> "Desk":
+        """Only a file that could be read is remembered."""
+        from surefoot.apps.chase.preferences import store
+
+        desk = _open(options or self.options())
+        if not desk.job.dry_run and self._values != vars(self._memory.preferences):
+            with suppress(InputError):  # A home that cannot be written is reported when a mail is to go.
+                store(home_folder(), self._given)
+        return desk
+
+    def known(self) -> "Desk | None":
+        """The named file, or else the remembered one if it can still be read."""
+        try:
+            return self.open() if self._values["file"] else None
+        except InputError:
+            if "file" in self._given:
+                raise
+            return None
+
+
+def _absolute(path: str) -> str:
+    return os.path.abspath(os.path.expanduser(path))
+
+
+def _chase(request: _Request) -> None:
     from surefoot.apps.chase import GOAL
-    from surefoot.apps.chase.scope import understand
-    from surefoot.apps.chase.views import reminders as screen
-    from surefoot.terminal import prompts
+    from surefoot.apps.chase.views import start
+    from surefoot.apps.chase.views.session import ChaseSession
 
-    desk = click.get_current_context().meta[_DESK] = _open(options)
-    screen.show_notes(desk)
-    if scope := understand(question or GOAL, desk.book):
-        desk.require_currency(will_ask_addresses=prompts.interactive())
-        if prompts.interactive():
-            screen.ask_addresses(desk, scope)
-    run_command("chase", question or GOAL, options, settings)
-
-
-def _options(file: str, flags: Mapping[str, Any]) -> dict[str, Any]:
-    from surefoot.terminal import prompts
-
-    paths = {"file": file, "contacts": flags["contacts"], "outbox": flags["outbox"]}
-    return {
-        **{name: os.path.abspath(os.path.expanduser(path)) for name, path in paths.items() if path},
-        "as_of": flags["as_of"] and flags["as_of"].date().isoformat(),
-        "choices": {name: flags[name] for name in LAYOUT_FLAGS},
-        "dry_run": flags["dry_run"],
-        "gap_days": flags["gap_days"],
-        "again_before": time.time() if flags["again"] else 0.0,
-        "draft_first": not prompts.interactive(),
-    }
+    options, question = request.options(), request.flags["question"] or GOAL
+    desk = click.get_current_context().meta[_DESK] = request.open(options)
+    start.show_notes(desk)
+    if start.takes_promise(desk, question):
+        return
+    is_chase = start.prepare(desk, question)
+    request.settings.check_model_names()
+    with ChaseSession(options, request.settings, is_quiet=is_chase or desk.job.no_model) as session:
+        session.exit(session.ask(question))
 
 
 def _open(options: Mapping[str, Any]) -> "Desk":
@@ -96,55 +178,16 @@ def _open(options: Mapping[str, Any]) -> "Desk":
     return Desk(Job(**fields), home_folder())
 
 
-def _keep_house(flags: Mapping[str, Any], desk: "Desk | None") -> None:
-    from surefoot.apps.chase.holds import change_holds
-    from surefoot.apps.chase.views import settings as screen
-
-    if flags["setup"]:
-        screen.set_up(home_folder())
-    if flags["hold"] or flags["release"]:
-        until = flags["until"] and flags["until"].date()
-        holds = change_holds(
-            home_folder(), flags["hold"], until, flags["release"], desk.book if desk else None
-        )
-        screen.show_holds(holds)
-
-
-def _list(desk: "Desk", as_json: bool) -> None:
-    from surefoot.apps.chase.views import invoices as screen
-
-    if not as_json:
-        screen.show_book(desk)
-        return
-    screen.show_beside_json(desk)
-    overdue = [
-        {
-            "id": invoice.id,
-            "client": invoice.client,
-            "email": desk.email_of(invoice),
-            "balance": str(invoice.balance.amount),
-            "currency": invoice.balance.code,
-            "due": invoice.due.isoformat(),
-            "days_overdue": invoice.days_overdue(desk.as_of),
-        }
-        for invoice in desk.book.overdue(desk.as_of)
-    ]
-    print_json({"as_of": desk.as_of.isoformat(), "overdue": overdue})
-
-
-def build(options: Mapping[str, Any]) -> Setup:
+def build(options: Mapping[str, Any], *, is_alone: bool = True) -> Setup:
     """The agent for these options. `{"file": PATH}` is enough."""
-    from surefoot.apps.chase import INSTRUCTIONS, chase_tools
-    from surefoot.apps.chase.views import reminders as screen
+    from surefoot.apps.chase.toolsets import setup_for
+    from surefoot.apps.chase.views.start import show_notes
 
     context = click.get_current_context(silent=True)
     if not (desk := context.meta.get(_DESK) if context else None):
         desk = _open(options)
-        screen.show_notes(desk)
-    return Setup(
-        {"tools": chase_tools(desk), "instructions": INSTRUCTIONS, "require": ["list_invoices"]},
-        dialogues={"send_email": functools.partial(screen.review, desk)},
-    )
+        show_notes(desk)
+    return setup_for(desk, is_alone=is_alone)
 
 
 def report(run: Run) -> None:
@@ -155,7 +198,7 @@ def report(run: Run) -> None:
 
 
 def toolset(file: str) -> Setup:
-    return build({"file": file})
+    return build({"file": file}, is_alone=False)
 
 
 toolset_report = report

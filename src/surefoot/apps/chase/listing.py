@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from surefoot.apps.chase.accounts import Desk
-from surefoot.apps.chase.money import describe, totals
+from surefoot.apps.chase.desk import Desk
+from surefoot.apps.chase.money import Money, describe, totals
 from surefoot.apps.chase.records import Invoice, Paid
 from surefoot.apps.chase.text import count, listed, long_date, name_key, quoted
 
@@ -42,15 +42,22 @@ def _line(invoice: Invoice | Paid, desk: Desk) -> str:
     return f"{start} {invoice.balance}, due {long_date(invoice.due)}, {lateness}"
 
 
-def _sums(unpaid: Sequence[Invoice], word: str) -> list[str]:
-    """Totals and rankings ready to quote, since a model cannot be trusted to add."""
+def debts_by_currency(unpaid: Sequence[Invoice]) -> list[list[tuple[Money, str]]]:
+    """For each currency, what each client owes, largest first."""
     by_client: dict[str, list[Invoice]] = {}
     for invoice in unpaid:
         by_client.setdefault(name_key(invoice.client), []).append(invoice)
-    debts = [(money, own[0].client) for own in by_client.values() for money in totals(i.balance for i in own)]
+    debts: dict[str, list[tuple[Money, str]]] = {}
+    for own in by_client.values():
+        for money in totals(invoice.balance for invoice in own):
+            debts.setdefault(money.currency, []).append((money, own[0].client))
+    return [sorted(own, key=lambda debt: -debt[0].amount) for own in debts.values()]
+
+
+def _sums(unpaid: Sequence[Invoice], word: str) -> list[str]:
+    """Totals and rankings ready to quote, since a model cannot be trusted to add."""
     lines = [f"Total {word}: {describe(invoice.balance for invoice in unpaid)}."]
-    for total in totals(money for money, _ in debts)[:_MOST_CURRENCIES]:
-        ranked = sorted((d for d in debts if d[0].currency == total.currency), key=lambda d: -d[0].amount)
+    for ranked in debts_by_currency(unpaid)[:_MOST_CURRENCIES]:
         first, *others = [f"{name[:80]} ({money})" for money, name in ranked[:3]]
         lines.append(f"Most {word}: {first}" + (f", then {listed(others)}." if others else "."))
     return lines

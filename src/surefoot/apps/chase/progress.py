@@ -1,19 +1,23 @@
 """What a run has journalled: the clients it listed, its drafts, and what came of each."""
 
 from collections.abc import Mapping, MutableMapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from surefoot import Call, Run, ToolError
 from surefoot.apps.chase.records import Invoice
-from surefoot.apps.chase.text import name_key
+from surefoot.apps.chase.text import fold, name_key
 
 LISTING = "chase.listing"
 OUTBOX = "chase.outbox"
+FAILING = "chase.failing"  # The clients whose last body failed the checks.
+PLANNED = "chase.planned"  # How many drafts are to go unattended, by template.
 _COUNT = "chase.drafts"
 State = Mapping[str, Any]
 Author = Literal["model", "template", "owner"]
 Result = Literal["sent", "prepared", "dry run", "not sent", "outdated"]
+PARTLY = ", but the server refused "
+UNASKED = ", as approved in advance"
 DELIVERED = ("sent", "prepared", "dry run")
 
 
@@ -24,7 +28,11 @@ class Draft:
     Attributes:
         facts: The balance and due date that it gives for each invoice, by number.
         tries: How many bodies the model wrote for it.
-        remark: What the checks found, for a template or an edit.
+        remark: Why it is a template, or not the one that was asked for.
+        attachments: The SHA-256 of each file, by path.
+        written: The Unix time.
+        counts_days: Its template gives the days overdue, so it is true only on `as_of`.
+        unattended: The approval in advance that covers it. Otherwise `held_back` may say why none does.
     """
 
     number: int
@@ -37,6 +45,15 @@ class Draft:
     tries: int
     as_of: str
     remark: str = ""
+    stage: str = ""
+    cc: str = ""
+    bcc: str = ""
+    reply_to: str = ""
+    attachments: dict[str, str] = field(default_factory=dict)
+    written: float = 0.0
+    counts_days: bool = False
+    unattended: str = ""
+    held_back: str = ""
 
     @property
     def invoice_ids(self) -> list[str]:
@@ -61,6 +78,8 @@ class Work:
         versions: How many drafts there have been.
         failures: How many bodies have failed the checks since then, the last for `complaint`.
         left_out: The invoices that are not chased, by reason.
+        answered: The last draft whose denial has been dealt with, though no new draft came of it.
+        is_faulty: A template or an attachment kept the draft from being written.
     """
 
     client: str
@@ -70,17 +89,26 @@ class Work:
     failures: int = 0
     complaint: str = ""
     left_out: dict[str, list[str]] = field(default_factory=dict)
+    answered: int = 0
+    is_faulty: bool = False
 
     def as_state(self) -> dict[str, Any]:
-        return {f"chase.client.{name_key(self.client)}": asdict(self)}
+        return {f"chase.client.{name_key(self.client)}": dict(vars(self))}
 
 
 def work_on(state: State, client: str) -> Work:
-    return Work(**state.get(f"chase.client.{name_key(client)}", {"client": client}))
+    # Earlier releases made the key with `fold`.
+    stored = (state.get(f"chase.client.{key}") for key in (name_key(client), fold(client) or client))
+    return Work(
+        **next(
+            (one for one in stored if one and name_key(one["client"]) == name_key(client)), {"client": client}
+        )
+    )
 
 
 def all_work(state: State) -> list[Work]:
-    return [Work(**state[name]) for name in state if name.startswith("chase.client.")]
+    clients = (state[name]["client"] for name in state if name.startswith("chase.client."))
+    return list({name_key(client): work_on(state, client) for client in clients}.values())
 
 
 def next_number(state: State) -> int:
@@ -91,7 +119,7 @@ def with_draft(state: State, draft: Draft, turn: int) -> dict[str, Any]:
     """The changes to the state that add a draft."""
     work = work_on(state, draft.client)
     work = replace(work, turn=turn, draft=draft.number, versions=work.versions + 1, failures=0, complaint="")
-    return {_COUNT: draft.number, f"chase.draft.{draft.number}": asdict(draft), **work.as_state()}
+    return {_COUNT: draft.number, f"chase.draft.{draft.number}": dict(vars(draft)), **work.as_state()}
 
 
 def get_draft(state: State, number: int) -> Draft:
@@ -119,9 +147,7 @@ def result_of(state: State, number: int) -> tuple[str, str]:
     return result, detail
 
 
-def offers(calls: Sequence[Call]) -> dict[int, Call]:
-    """The last call of send_email for each draft."""
-    numbered = (
-        (str(call.arguments.get("draft_number")), call) for call in calls if call.name == "send_email"
-    )
-    return {int(number): call for number, call in numbered if number.isdecimal() and len(number) < 10}
+def offered_number(call: Call) -> int | None:
+    """The draft that a call of send_email is about."""
+    number = str(call.arguments.get("draft_number"))
+    return int(number) if call.name == "send_email" and number.isdecimal() and len(number) < 10 else None

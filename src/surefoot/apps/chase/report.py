@@ -4,7 +4,17 @@ from collections import Counter
 from dataclasses import dataclass
 
 from surefoot import Call, Run
-from surefoot.apps.chase.progress import DELIVERED, LISTING, Draft, all_work, drafts, offers, result_of
+from surefoot.apps.chase.progress import (
+    DELIVERED,
+    LISTING,
+    PARTLY,
+    UNASKED,
+    Draft,
+    all_work,
+    drafts,
+    offered_number,
+    result_of,
+)
 from surefoot.apps.chase.text import count, listed, name_key
 
 _PHRASES = {
@@ -34,7 +44,7 @@ def outcomes(run: Run) -> list[Outcome]:
     """What was sent, declined and skipped."""
     listing = run.state.get(LISTING, {})
     works = {name_key(work.client): work for work in all_work(run.state)}
-    offered = offers(run.calls)
+    offered = {offered_number(call): call for call in run.calls}
     rows = []
     for draft in drafts(run):
         row = _outcome(draft, run, offered.get(draft.number))
@@ -59,7 +69,7 @@ def _outcome(draft: Draft, run: Run, offer: Call | None) -> Outcome:
     if result == "outdated":
         result = "skipped"
     elif result == "prepared":
-        detail = "in the outbox"
+        detail = "in the outbox" + UNASKED * detail.endswith(UNASKED)
     elif ended == "denied" and offer:
         result, detail = "declined", offer.reason or ""
     elif ended == "unknown":
@@ -67,9 +77,21 @@ def _outcome(draft: Draft, run: Run, offer: Call | None) -> Outcome:
     elif ended == "ok" and result not in DELIVERED:
         result, detail = "sent", "as you confirmed"
     elif not result:
-        result, detail = ("not sent", offer.result or "") if offer and ended == "error" else ("waiting", "")
-    label = f"draft {draft.number}" + {"template": " (template)", "owner": " (edited)"}.get(draft.author, "")
-    return Outcome(draft.client, draft.invoice_ids, result, f"{label}: {detail}" if detail else label)
+        result, detail = (
+            ("not sent", offer.result or "") if offer and ended == "error" else ("waiting", draft.held_back)
+        )
+    label = "" if result == "skipped" else "your own words" if draft.author == "owner" else draft.stage
+    return Outcome(draft.client, draft.invoice_ids, result, ": ".join(filter(None, (label, detail))))
+
+
+def has_failed(run: Run) -> bool:
+    """Whether a mail that should have gone did not, or did not reach everyone."""
+    refused = any(row.result == "not sent" or PARTLY in row.detail for row in outcomes(run))
+    return (
+        refused
+        or any(work.is_faulty for work in all_work(run.state))
+        or bool(run.state.get(LISTING, {}).get("lacks_pdfs"))
+    )
 
 
 def summary(run: Run) -> str:

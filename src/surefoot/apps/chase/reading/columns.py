@@ -3,7 +3,8 @@
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 
@@ -11,13 +12,15 @@ from surefoot.apps.chase.money import currency_of
 from surefoot.apps.chase.reading import dates
 from surefoot.apps.chase.reading.amounts import is_amount
 from surefoot.apps.chase.reading.cells import Ambiguous, Cell, cell
-from surefoot.apps.chase.reading.sheets import HEAD_ROWS, Sheet, column_index
-from surefoot.apps.chase.reading.vocabulary import HEADERS, squash, status_of
+from surefoot.apps.chase.reading.sheets import HEAD_ROWS, Sheet
+from surefoot.apps.chase.reading.vocabulary import HEADERS, answer_of, known_as, squash, status_of
+from surefoot.apps.chase.reading.workbooks import column_index
 from surefoot.apps.chase.text import listed, quoted
 
 AMOUNTS = ("balance", "owed", "total", "amount", "line_total", "posting")
 MONEY = (*AMOUNTS, "paid")
 _MAX_COLUMNS = 500
+_ANY_WILL_DO = ("note", "item", "email", "parent", "disputed", "language", "pay_link", "cc")
 _DATE_HINT = re.compile(
     r"\(?\b(?:(dd?|tt|jj)\W?mm?|mm?\W?dd?)\W?(?:y{2,4}|j{4}|a{4})\b\)?|\(?\butc\b\)?", re.I
 )
@@ -31,8 +34,10 @@ class Title:
     words: str
     currency: str = ""
     date_order: str | None = None
+    is_reworded: bool = False
 
 
+@lru_cache(maxsize=4096)
 def _title(text: str) -> Title:
     hint = _DATE_HINT.search(text)
     order = None if not hint or "utc" in hint[0].lower() else "dmy" if hint[1] else "mdy"
@@ -44,7 +49,9 @@ def _title(text: str) -> Title:
         names_money = any(squash(rest) in HEADERS[name] for name in (*MONEY, "due"))
         if names_money and (currency := currency_of(tokens[at])):
             return Title(text, squash(rest), currency)
-    return Title(text, squash(bare), date_order=order)
+    title = Title(text, squash(bare), date_order=order)
+    listed_as = None if _is_known(title) else known_as(bare)
+    return replace(title, words=listed_as, is_reworded=True) if listed_as else title
 
 
 def fingerprint(row: Sequence[Any]) -> str:
@@ -116,7 +123,7 @@ def find_table(sheet: Sheet, chosen: Mapping[str, str]) -> Table | None:
 def _stacked(top: str, text: str) -> Title:
     """A header may be written on two rows, as "Invoice" above "Number"."""
     joined = _title(f"{top} {text}".strip())
-    return joined if not top or _is_known(joined) else _title(text)
+    return joined if not top or (_is_known(joined) and not joined.is_reworded) else _title(text)
 
 
 def _is_data(texts: Sequence[str]) -> bool:
@@ -138,7 +145,11 @@ def map_columns(table: Table, chosen: Mapping[str, str]) -> None:
     is_ledger = any(title.words in HEADERS["posting"] for title in table.titles)
     names = {index: _fields_of(table, index, is_ledger) for index in table.unused()}
     for name in HEADERS:
-        ranked = sorted((ranks[name], index) for index, ranks in names.items() if name in ranks)
+        ranked = sorted(
+            (2 * ranks[name] + table.titles[index].is_reworded, index)
+            for index, ranks in names.items()
+            if name in ranks
+        )
         if ranked and name not in table.columns:
             _assign(table, name, ranked)
 
@@ -179,6 +190,10 @@ def _fields_of(table: Table, index: int, is_ledger: bool) -> dict[str, int]:
         return {"issued": len(HEADERS["issued"])} if dated else {}
     if title.words == "state" and not any(status_of(str(value)) for value in sample):
         return {}
+    if "parent" in ranks and any(
+        not str(value).strip("0123456789.") or answer_of(str(value)) for value in sample
+    ):
+        return {}  # Keys, or a flag.
     if "client" in ranks and sample and all("@" in str(value) for value in sample):
         return {"email": len(HEADERS["email"])}
     return ranks
@@ -189,7 +204,7 @@ def _assign(table: Table, name: str, ranked: list[tuple[int, int]]) -> None:
     if name in ("status", "account"):
         table.columns[name] = indexes
         return
-    if len(ranked) > 1 and ranked[0][0] == ranked[1][0] and name not in ("note", "item", "email"):
+    if len(ranked) > 1 and ranked[0][0] == ranked[1][0] and name not in _ANY_WILL_DO:
         first, second = indexes[:2]
         if table.values(first) != table.values(second):
             flag = {"amount": "total", "owed": "balance"}.get(name, name)
@@ -201,4 +216,10 @@ def _assign(table: Table, name: str, ranked: list[tuple[int, int]]) -> None:
     table.columns[name] = indexes[:1]
     # Stripe has "Amount Paid" and a true-or-false "Paid"; a hand-kept file may fill in only the second.
     if name == "paid":
-        table.columns[name] += [i for i in indexes[1:] if not any(map(is_amount, table.values(i, 200)))]
+        table.columns[name] += [i for i in indexes[1:] if _says_if_paid(table, table.values(i, 200))]
+
+
+def _says_if_paid(table: Table, values: list[Cell]) -> bool:
+    """Beside a balance, a column of remarks on payments is not needed."""
+    is_needed = not table.has("balance") or any(answer_of(str(value)) for value in values)
+    return is_needed and not any(map(is_amount, values))

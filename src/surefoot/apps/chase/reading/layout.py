@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import islice
 
 from surefoot.apps.chase.reading.amounts import is_amount
-from surefoot.apps.chase.reading.cells import Ambiguous, Cell
+from surefoot.apps.chase.reading.cells import Ambiguous, Cell, cell
 from surefoot.apps.chase.reading.columns import AMOUNTS, Table, find_table, fingerprint, map_columns
 from surefoot.apps.chase.reading.dates import readings
 from surefoot.apps.chase.reading.sheets import HEAD_ROWS, Sheet
-from surefoot.apps.chase.reading.vocabulary import PAYMENT_HEADER, TAX_HEADER, status_of
+from surefoot.apps.chase.reading.vocabulary import PAYMENT_HEADER, TAX_HEADER, answer_of, status_of
 from surefoot.apps.chase.records import Choices
 from surefoot.apps.chase.text import fold, listed, quoted
+
+_SAMPLE = 5000
 
 
 def choose_table(sheets: list[Sheet], given: Choices, known: Mapping[str, Choices]) -> tuple[Table, Choices]:
@@ -83,22 +86,75 @@ def require_due_dates(table: Table, choices: Choices) -> None:
 
 def refuse_unread_payments(table: Table) -> None:
     """Passing over a column that records payments would chase a client who has paid."""
+    statuses = {
+        status_of(str(v)) for index in table.columns.get("status", ()) for v in set(table.values(index))
+    }
+    is_silent = not table.has("paid", "paid_on", "balance", "owed", "posting") and "paid" not in statuses
     for index in table.unused():
         label, header = table.label(index), fold(table.titles[index].text)
         meaning = None
-        if not table.has("status", "balance", "paid", "posting") and any(
-            status_of(str(value)) in ("paid", "void") for value in set(table.values(index))
-        ):
+        if not table.has("status", "posting") and _holds_statuses(table, index):
             meaning = "status"
         elif PAYMENT_HEADER.search(header) and not table.has("balance", "owed", "posting"):
             meaning = _payment_field(table, index, header)
+        if not meaning and is_silent:
+            meaning = _field_by_cells(table, index)
         if meaning:
             also = "".join(f' --column "paid={table.label(i)}"' for i in table.columns.get("paid", ()))
             raise Ambiguous(
-                f"the column {quoted(label)} may show what has been paid. If so, pass "
+                f"the column {quoted(label)} may show what has been paid or is not to be chased. If so, pass "
                 f'--column "{meaning}={label}"{also if meaning == "paid" else ""}; '
                 f'if not, --column "ignore={label}".'
             )
+
+
+def _holds_statuses(table: Table, index: int) -> bool:
+    """A balance shows what has been paid, but not what was never issued."""
+    meanings = [status_of(str(value)) for value in set(table.values(index))]
+    if not table.has("balance", "paid") and ("paid" in meanings or "void" in meanings):
+        return True
+    return all(meanings) and any(meaning in ("void", "draft", "held") for meaning in meanings)
+
+
+def _field_by_cells(table: Table, index: int) -> str | None:
+    """Whatever its header, a column may hold the day of each payment, a tick, or the amount again."""
+    values = table.values(index, _SAMPLE)
+    if not values or (
+        table.has("status") and len(values) == len(table.values(table.columns["id"][0], _SAMPLE))
+    ):
+        return None
+    if all(answer_of(str(value)) for value in values):
+        return "paid" if any(answer_of(str(value)) == "paid" for value in values) else None
+    if dated := _beside(table, index, "issued") or _beside(table, index, "due"):
+        days = [
+            (max(readings(own).values()), min(readings(other).values()))
+            for own, other in dated
+            if _is_day(own) and readings(other)
+        ]
+        # A day of ordering or of delivery does not come after the invoice.
+        is_later = any(own > other for own, other in days) or not table.has("issued")
+        if 2 * len(days) > len(dated) and is_later:
+            return "paid_on"
+    priced = _beside(table, index, next(name for name in AMOUNTS if table.has(name)))
+    repeats = [own == whole for own, whole in priced]
+    is_partly_filled = len(priced) < len(table.values(table.columns["id"][0], _SAMPLE)) or any(
+        not set(str(own)) & set("123456789") for own, _ in priced
+    )
+    return "paid" if any(repeats) and is_partly_filled else None
+
+
+def _is_day(value: Cell) -> bool:
+    """A bare figure can be read as a date too, but is more often a reference."""
+    return bool(readings(value)) and not is_amount(value)
+
+
+def _beside(table: Table, index: int, name: str) -> list[tuple[Cell, Cell]]:
+    """A column's cells, each with the same row's cell of a field."""
+    if not table.has(name):
+        return []
+    other = table.columns[name][0]
+    rows = (row for _, row in islice(table.rows(), _SAMPLE) if len(row) > max(index, other))
+    return [(own, cell(row[other])) for row in rows if (own := cell(row[index])) != ""]
 
 
 def refuse_unread_tax(table: Table) -> None:

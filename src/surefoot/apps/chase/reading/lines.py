@@ -8,12 +8,12 @@ from surefoot.apps.chase.reading.amounts import is_amount
 from surefoot.apps.chase.reading.cells import Cell, cell
 from surefoot.apps.chase.reading.columns import MONEY, Table, fingerprint
 from surefoot.apps.chase.reading.dates import readings
+from surefoot.apps.chase.reading.groups import Heading, Outline, jobs_in
 from surefoot.apps.chase.reading.vocabulary import TOTAL_ROW, TYPES, squash
 from surefoot.apps.chase.records import Skipped
-from surefoot.apps.chase.text import fold, quoted
+from surefoot.apps.chase.text import fold, name_key, quoted
 
-# What QuickBooks and Xero write above a group of rows when the group is an age, not a client.
-_AGE = re.compile(r"current|older|(\d+ )+(or more |and over )?(days?|months?)( past due| overdue)?")
+_QUICKBOOKS = {"openbalance", "customerfullname", "customerjob"}
 _OF_A_DOCUMENT = {"type", "status", "email", "line_total"}
 
 
@@ -28,6 +28,7 @@ class Line:
     cells: dict[str, list[Cell]]
     raw: list[Any]
     flaw: str | None = None
+    job: str = ""
 
     def get(self, name: str) -> Cell | None:
         return self.cells[name][0] if name in self.cells else None
@@ -40,7 +41,8 @@ class Sorter:
         self._table = table
         self._layout = fingerprint(table.sheet.rows[table.header])
         self._width = max(len(table.sheet.rows[table.header]), len(table.titles))
-        self._headings: list[str] = []
+        self._outline = Outline()
+        self._under: list[tuple[Line, Heading]] = []
         self.lines: list[Line] = []
         self.skipped: list[Skipped] = []
         for number, row in enumerate(table.sheet.rows[: table.header], 1):
@@ -49,6 +51,8 @@ class Sorter:
         for number, row in table.rows():
             if any(str(value).strip() for value in row):
                 self._sort(number, row)
+        self._name_by_headings()
+        self._part_jobs()
 
     def _skip(self, number: int, label: Cell, reason: str) -> None:
         self.skipped.append(Skipped(number, str(label)[:60], reason))
@@ -64,7 +68,9 @@ class Sorter:
         line = Line(number, invoice_id, "", "invoice", cells, row)
         if self._is_furniture(line):
             return
-        line.client = str(line.get("client") or (self._headings[-1] if self._headings else ""))
+        line.client = str(line.get("client") or "")
+        if heading := self._outline.enter_row():
+            self._under.append((line, heading))
         line.kind = TYPES.get(squash(str(line.get("type") or "")), "invoice")
         if self._table.sheet.separator and _filled(row[self._width :]):
             line.flaw = (
@@ -92,8 +98,9 @@ class Sorter:
         elif not has_money and (len(filled) == 1 or (not line.cells and cell(line.raw[0]))):
             self._heading(line, str(filled[0]))
         elif totals and not (any(map(str.isdigit, line.id)) and "client" in line.cells):
-            self._close(totals[0])
-            self._skip(line.row, next(v for v in filled if fold(str(v)) == totals[0]), "a total.")
+            total = str(next(value for value in filled if fold(str(value)) == totals[0]))
+            self._outline.close(total)
+            self._skip(line.row, total, "a total.")
         elif line.id or "client" in line.cells or (has_money and line.cells.keys() & _OF_A_DOCUMENT):
             return False
         else:
@@ -101,18 +108,28 @@ class Sorter:
         return True
 
     def _heading(self, line: Line, text: str) -> None:
-        names_client = "client" in line.cells or not self._table.has("client")
-        if self._table.has("client"):
-            self._headings.clear()
-        if names_client and not text.isdigit() and not _AGE.fullmatch(fold(text)):
-            self._headings.append(text)
+        column, written = next((at, str(value)) for at, value in enumerate(line.raw) if cell(value) != "")
+        if "client" in line.cells or not self._table.has("client"):
+            self._outline.open(text, (column, len(written) - len(written.lstrip())))
+        else:
+            self._outline.current = None
         self._skip(line.row, text, "a heading or a note.")
 
-    def _close(self, total: str) -> None:
-        """After a sub-customer's total, the rows belong to its parent again."""
-        names = [fold(heading) for heading in self._headings]
-        closed = re.sub(r"^total (for )?", "", total)
-        del self._headings[len(names) - 1 - names[::-1].index(closed) if closed in names else 0 :]
+    def _name_by_headings(self) -> None:
+        self._outline.settle()
+        for line, heading in self._under:
+            if name_key(line.client) in ("", name_key(heading.text)):
+                line.client, line.job = heading.customer.text, heading.text if heading.parent else ""
+                line.flaw = line.flaw or heading.doubt
+
+    def _part_jobs(self) -> None:
+        for line in self.lines:
+            if (parent := line.get("parent")) and name_key(str(parent)) != name_key(line.client):
+                line.client, line.job = str(parent), line.client
+        is_quickbooks = any(title.words in _QUICKBOOKS for title in self._table.titles)
+        jobs = jobs_in([(line.client, str(line.get("email") or "")) for line in self.lines], is_quickbooks)
+        for line in self.lines:
+            line.client, line.job = jobs.get(line.client, (line.client, line.job))
 
 
 def _filled(row: list[Any]) -> list[Cell]:

@@ -39,7 +39,7 @@ def merge(lines: list[Line], table: Table) -> Line:
     first = lines[0]
     if len(lines) == 1:
         return first
-    merged = Line(first.row, first.id, "", first.kind, {}, first.raw)
+    merged = Line(first.row, first.id, "", first.kind, {}, first.raw, job=first.job)
     is_ledger = table.has("posting")
     for line in lines:
         if merged.client and line.client and name_key(line.client) != name_key(merged.client):

@@ -1,6 +1,8 @@
 """Reads a file into a `Book`. Every row ends up in an invoice, in a credit, or among the skipped."""
 
+from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 
@@ -13,10 +15,11 @@ from surefoot.apps.chase.reading.columns import Table, fingerprint
 from surefoot.apps.chase.reading.dates import readings
 from surefoot.apps.chase.reading.lines import Line, Sorter
 from surefoot.apps.chase.reading.merging import group, merge
-from surefoot.apps.chase.reading.sheets import sheets
+from surefoot.apps.chase.reading.setoffs import Setoff, is_taken_off, named_invoice, reduced
+from surefoot.apps.chase.reading.sheets import Sheet, sheets
 from surefoot.apps.chase.reading.vocabulary import answer_of
 from surefoot.apps.chase.records import Book, Choices, Invoice, Paid, Skipped
-from surefoot.apps.chase.text import listed, name_key, quoted
+from surefoot.apps.chase.text import addresses, id_key, listed, name_key, quoted
 
 _NOT_CHASED = {"void": "cancelled or written off", "draft": "not issued yet", "held": "not to be chased"}
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
@@ -24,7 +27,7 @@ _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 
 def read_invoices(data: bytes, name: str, given: Choices, known: Mapping[str, Choices], today: date) -> Book:
     """Read an invoice file, with the choices `given` now and those `known` for each layout."""
-    found = sheets(data, name)
+    found = decoded(data, name, given.encoding, known)
     try:
         table, choices = layout.choose_table(found, given, known)
         layout.require_due_dates(table, choices)
@@ -38,6 +41,17 @@ def read_invoices(data: bytes, name: str, given: Choices, known: Mapping[str, Ch
     return book
 
 
+def decoded(data: bytes, name: str, encoding: str | None, known: Mapping[str, Choices]) -> list[Sheet]:
+    """An encoding is remembered by the header, which cannot be read without it."""
+    for recalled in () if encoding else {choices.encoding for choices in known.values()} - {None}:
+        with suppress(InputError):
+            found = sheets(data, name, recalled)
+            layouts = (known.get(one) for sheet in found for one in layout.possible_layouts(sheet))
+            if any(choices and choices.encoding == recalled for choices in layouts):
+                return found
+    return sheets(data, name, encoding)
+
+
 class _Bookkeeper:
     """Enters each document of a table in a book."""
 
@@ -48,17 +62,16 @@ class _Bookkeeper:
         self._table = table
         self._read = Interpreter(table, rows.lines, choices, today)
         self.book = Book(fingerprint(table.sheet.rows[table.header]), choices, skipped=rows.skipped)
-        self._payments: dict[tuple[str, str], list[tuple[Line, Money]]] = {}
-        # Payments go first, so that each can be set against the invoice whose number it carries.
-        for lines in sorted(group(rows.lines, table), key=lambda lines: lines[0].kind != "payment"):
+        self._setoffs: list[Setoff] = []
+        for lines in group(rows.lines, table):
             try:
                 self._enter(merge(lines, table), lines)
             except Unreadable as problem:
                 self._skip(lines, str(problem), problem=True)
+                self._setoffs.append(Setoff(lines, None))
             except Ambiguous as refusal:
                 raise InputError(f"{name}, row {lines[0].row}: {refusal}") from None
-        for line, money in (payment for payments in self._payments.values() for payment in payments):
-            self._credit([line], money, "an unapplied payment")
+        self._set_off()
         self.book.skipped.sort(key=lambda skipped: skipped.row)
         self._explain()
 
@@ -66,7 +79,7 @@ class _Bookkeeper:
         first = lines[0]
         label = ", ".join(filter(None, (first.id, first.client)))[:80]
         more = f" It takes rows {listed([str(line.row) for line in lines])}." if len(lines) > 1 else ""
-        self.book.skipped.append(Skipped(first.row, label, reason + more, problem, first.client))
+        self.book.skipped.append(Skipped(first.row, label, reason + more, problem, first.client, first.id))
 
     def _credit(self, lines: list[Line], money: Money, what: str) -> None:
         if money.amount:
@@ -90,11 +103,13 @@ class _Bookkeeper:
         balance = figures.money(self._read.balance(figures, status))
         credit = figures.money(abs(balance.amount))
         if line.kind == "payment":
-            self._payments.setdefault((name_key(line.client), line.id), []).append((line, credit))
+            self._setoffs.append(Setoff(lines, credit, is_payment=True))
         elif line.kind == "credit" or (balance.amount < 0 and (figures.total or 0) <= 0):
-            self._credit(lines, credit, "a credit note or payment")
+            self._setoffs.append(Setoff(lines, credit))
         elif line.kind == "adjustment":
             self._skip(lines, f"a {line.get('type')}, not an invoice.")
+        elif balance.amount > 0 and answer_of(str(line.get("disputed") or "no")) != "unpaid":
+            self._skip(lines, f"not to be chased ({self._table.title('disputed').text}).")
         else:
             self._invoice(line, figures, balance)
             self._note_repeats(lines)
@@ -114,12 +129,15 @@ class _Bookkeeper:
 
     def _settled(self, line: Line, lines: list[Line]) -> None:
         """What is marked as paid is never chased, so a slip in its other cells does no harm."""
-        if line.kind != "invoice":
-            return self._skip(lines, "a credit that has been used.")
         try:
             figures = self._read.figures(line)
         except (Unreadable, Ambiguous):
             figures = Figures({}, "")
+        if line.kind != "invoice" or (figures.total or 0) < 0:
+            money = None if figures.total is None else figures.money(abs(figures.total))
+            if money is None:
+                self._skip(lines, "a credit that has been used.")
+            return self._setoffs.append(Setoff(lines, money, is_used=True))
         paid, total = figures.amounts.get("paid", Decimal(0)), figures.total or 0
         return self._paid(line, figures, figures.money(paid - total if 0 < total < paid else Decimal(0)))
 
@@ -130,28 +148,62 @@ class _Bookkeeper:
             self.book.credits.setdefault(name_key(line.client), []).append(overpaid)
 
     def _invoice(self, line: Line, figures: Figures, balance: Money) -> None:
-        left = balance.amount - self._paid_on_other_rows(line, balance.currency)
-        if left <= 0:
-            return self._paid(line, figures, figures.money(abs(left)))
+        if balance.amount <= 0:
+            return self._paid(line, figures, figures.money(abs(balance.amount)))
         if not line.id or not line.client:
             raise Unreadable(f"it has no {'client' if line.id else 'invoice number'}.")
-        email, note = str(line.get("email") or ""), str(line.get("note") or "")
-        due, issued = self._read.due(line), self._read.issued(line)
-        self.book.unpaid.append(
-            Invoice(line.id, line.client, email, figures.money(left), due, issued, note, line.row)
+        email, note, *extras = (
+            str(line.get(name) or "") for name in ("email", "note", "language", "pay_link", "cc")
         )
+        due, issued, paid = self._read.due(line), self._read.issued(line), figures.amounts.get("paid")
+        if paid is None and self._table.has("paid") and balance.amount == figures.total:
+            paid = Decimal(0)
+        facts = (line.id, line.client, email, balance, due, issued, note, line.row)
+        self.book.unpaid.append(Invoice(*facts, figures.total, paid and abs(paid), line.job, *extras))
         return None
 
-    def _paid_on_other_rows(self, line: Line, currency: str) -> Decimal:
-        key = (name_key(line.client), line.id)
-        payments = (
-            self._payments.get(key, []) if line.id and not self._table.has("balance", "owed", "paid") else []
-        )
-        if not payments or any(money.currency != currency for _, money in payments):
-            return Decimal(0)
-        for payment, money in self._payments.pop(key):
-            self._skip([payment], f"a payment of {money}, taken off that invoice.")
-        return sum((money.amount for _, money in payments), Decimal(0))
+    def _set_off(self) -> None:
+        if not self._setoffs:
+            return
+        shared = Counter(id_key(invoice.id) for invoice in self.book.unpaid)
+        invoices = {id_key(i.id): i for i in self.book.unpaid if shared[id_key(i.id)] == 1}
+        for setoff in self._setoffs:
+            self._apply(setoff, named_invoice(setoff.lines[0], self._table, invoices), invoices)
+        left = (i if shared[id_key(i.id)] > 1 else invoices.get(id_key(i.id)) for i in self.book.unpaid)
+        self.book.unpaid = [invoice for invoice in left if invoice]
+
+    def _apply(self, setoff: Setoff, invoice: Invoice | None, invoices: dict[str, Invoice]) -> None:
+        lines, money = setoff.lines, setoff.money
+        what = "a payment" if setoff.is_payment else "a credit"
+        if invoice and (money is None or money.currency not in ("", invoice.balance.currency)):
+            del invoices[id_key(invoice.id)]
+            reason = f"row {lines[0].row} applies to it, and its amount cannot be taken off."
+            label = f"{invoice.id}, {invoice.client}"[:80]
+            self.book.skipped.append(Skipped(invoice.row, label, reason, True, invoice.client, invoice.id))
+            invoice = None
+        if money is None:
+            return
+        if invoice is None and setoff.is_used:
+            self._skip(lines, "a credit that has been used.")
+        elif invoice is None:
+            self._credit(
+                lines, money, "an unapplied payment" if setoff.is_payment else "a credit note or payment"
+            )
+        elif is_taken_off(setoff, invoice, self._table):
+            self._skip(lines, f"{what} of {money}, which the balance of {invoice.id} allows for.")
+        else:
+            self._skip(lines, f"{what} of {money}, taken off invoice {invoice.id}.")
+            invoices[id_key(invoice.id)] = invoice = reduced(invoice, money.amount, setoff.is_payment)
+            if invoice.balance.amount <= 0:
+                del invoices[id_key(invoice.id)]
+                whole = None if invoice.total is None else Money.rounded(invoice.total, money.currency)
+                self.book.paid.append(
+                    Paid(invoice.id, invoice.client, invoice.email, whole, not setoff.is_payment)
+                )
+                if over := -invoice.balance.amount:
+                    self.book.credits.setdefault(name_key(invoice.client), []).append(
+                        Money(over, money.currency)
+                    )
 
     def _note_repeats(self, lines: list[Line]) -> None:
         if not self._table.has("line_total", "item", "posting"):
@@ -179,6 +231,26 @@ class _Bookkeeper:
             understood["Dates"] = self._read.dates.order
         if self._read.amounts.mark == "comma":
             understood["Amounts"] = "decimal comma"
+        if jobs := list(dict.fromkeys(f"{i.job} under {i.client}" for i in self.book.unpaid if i.job)):
+            understood["Jobs"] = listed(jobs)
+        self._warn()
+
+    def _warn(self) -> None:
+        table = self._table
+        texts = (text for i in self.book.unpaid for text in (i.client, i.id, i.email) if not text.isascii())
+        if table.sheet.is_encoding_assumed and (names := list(dict.fromkeys(map(quoted, texts)))):
+            self.book.is_encoding_assumed = True
+            self.book.warnings.append(
+                f"The file's encoding is not UTF-8. Read as Windows-1252, it has {listed(names, 3)}. "
+                "If that is right, pass --encoding windows-1252; if not, name the file's own, such as "
+                "--encoding windows-1250."
+            )
+        for index in () if table.has("email") else table.unused():
+            if any(addresses(str(value)) for value in table.values(index, 20)):
+                label = table.label(index)
+                self.book.warnings.append(
+                    f'If {quoted(label)} has the clients\' addresses, pass --column "email={label}".'
+                )
         if not table.has("status", "paid", "paid_on", "balance", "owed", "posting"):
             self.book.warnings.append(
                 "No column says what has been paid, so every invoice counts as unpaid. "

@@ -6,21 +6,17 @@ import re
 import zipfile
 import zlib
 from dataclasses import dataclass
-from functools import cache, reduce
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from surefoot import InputError
+from surefoot.apps.chase.reading.workbooks import SMALLER, check_size, vetted
 from surefoot.text.decoding import decode
 
 MAX_BYTES = 50_000_000
-MAX_UNPACKED_BYTES = 400_000_000
-MAX_ROWS = 250_000
-MAX_CELLS = 15_000_000
 HEAD_ROWS = 50  # How far down a header is looked for.
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_SMALLER = "Export fewer invoices, such as the unpaid ones."
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +26,7 @@ class Sheet:
     rows: list[list[Any]]
     name: str = ""
     separator: str = ""
+    is_encoding_assumed: bool = False
 
 
 def load(path: Path) -> bytes:
@@ -39,32 +36,45 @@ def load(path: Path) -> bytes:
             raise InputError(f"{path} is not a file. Name a CSV file or an Excel workbook.")
         if (size := path.stat().st_size) > MAX_BYTES:
             raise InputError(
-                f"{path.name} is {size / 1e6:,.0f} MB, and the limit is {MAX_BYTES / 1e6:.0f} MB. {_SMALLER}"
+                f"{path.name} is {size / 1e6:,.0f} MB, and the limit is {MAX_BYTES / 1e6:.0f} MB. {SMALLER}"
             )
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
-def sheets(data: bytes, name: str) -> list[Sheet]:
-    """The tables in a file, whatever its extension says."""
+def sheets(data: bytes, name: str, encoding: str | None = None) -> list[Sheet]:
+    """The tables in a file, whatever its extension says. `encoding` is for text that is not Unicode."""
     if not data.strip():
         raise InputError(f"{name} is empty. Export it again.")
-    return _workbook(data, name) if data.startswith(_WORKBOOKS) else [_delimited(data, name)]
+    return _workbook(data, name) if data.startswith(_WORKBOOKS) else [_delimited(data, name, encoding)]
 
 
-def _check_size(rows: int, cells: int, name: str) -> None:
-    if rows > MAX_ROWS or cells > MAX_CELLS:
-        raise InputError(f"{name} is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. {_SMALLER}")
-
-
-def _delimited(data: bytes, name: str) -> Sheet:
-    decoded = decode(data)
-    if decoded is None or data.startswith(b"%PDF"):
+def _text(data: bytes, name: str, encoding: str | None) -> tuple[str, bool]:
+    """The text, and whether it is Windows-1252 only for want of a better word."""
+    decoded = None if data.startswith(b"%PDF") else decode(data)
+    if decoded is not None and (data.isascii() or decoded.encode("cp1252", "replace") != data):
+        return decoded, False
+    if (b"\0" in data[:2000] and not encoding) or data.startswith(b"%PDF"):
         raise InputError(f"{name} is neither text nor an Excel workbook. Save it as CSV (UTF-8) or .xlsx.")
-    text = decoded.replace("\0", "")
+    # A name that is partly UTF-8 would be garbled by any one encoding.
+    is_plain = decoded is not None and data.decode("utf-8", "ignore").isascii()
+    try:
+        return data.decode(encoding or ("cp1252" if is_plain else "utf-8")), not encoding
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{name}, line {line}: the text is not in the encoding {encoding or 'UTF-8'}. Name the file's "
+            "with --encoding, such as windows-1250. If it mixes two, retype that line and save it as UTF-8."
+        ) from None
+
+
+def _delimited(data: bytes, name: str, encoding: str | None) -> Sheet:
+    decoded, is_assumed = _text(data, name, encoding)
+    # The reader drops spaces before a cell, but those before a heading show that it is a job.
+    text = re.sub(r"(?m)^ +(?=\w)", lambda spaces: "\xa0" * len(spaces[0]), decoded.replace("\0", ""))
     separator = max(",;\t|", key=lambda candidate: _fit(text[:50_000], candidate))
-    _check_size(text.count("\n") or text.count("\r"), text.count(separator), name)
+    check_size(text.count("\n") or text.count("\r"), text.count(separator), name)
     text = re.sub(rf'" +(?=[{separator}\r\n]|\Z)', '"', text)
     rows: list[list[str]] = []
     try:
@@ -76,7 +86,7 @@ def _delimited(data: bytes, name: str) -> Sheet:
             f"{name}, row {len(rows) + 1}: a quotation mark is out of place ({error}). "
             "Correct it, or open the file in a spreadsheet and save it again."
         ) from error
-    return Sheet(rows, separator=separator)
+    return Sheet(rows, "", separator, is_assumed)
 
 
 def _reader(text: str, separator: str, strict: bool = False) -> Any:
@@ -97,11 +107,13 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        readable = _vetted(data, name) if data.startswith(b"PK") else data
+        readable, errors = vetted(data, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(readable))
         return [
-            _sheet(book.get_sheet_by_name(about.name), name)
-            for about in book.sheets_metadata
+            _sheet(
+                book.get_sheet_by_name(about.name), [place[1:] for place in errors if place[0] == at], name
+            )
+            for at, about in enumerate(book.sheets_metadata)
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
         ]
     except (
@@ -117,42 +129,13 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
         ) from error
 
 
-def _vetted(data: bytes, name: str) -> bytes:
-    """An .xlsx file that is safe to read. A small one can unpack to gigabytes."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            limit = MAX_UNPACKED_BYTES // 10**6
-            raise InputError(f"{name} unpacks to more than the limit of {limit} MB. {_SMALLER}")
-        vetted = io.BytesIO()
-        with zipfile.ZipFile(vetted, "w") as copy:
-            for member in dict.fromkeys(archive.namelist()):
-                content = archive.read(member)
-                if member.startswith("xl/worksheets/") and member.endswith(".xml"):
-                    _check_extent(content, name)
-                    # The reader gives #REF! as an empty cell, which under "Paid" would mean unpaid.
-                    content = re.sub(rb'(<c [^<>]*)t="e"', rb'\1t="str"', content)
-                copy.writestr(member, content)
-    return vetted.getvalue()
-
-
-def _check_extent(xml: bytes, name: str) -> None:
-    """The reader allocates every cell up to the farthest one."""
-    height = width = 0
-    for used in re.finditer(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>', xml):
-        height, width = max(height, int(used[2])), max(width, column_index(used[1].decode()) + 1)
-    _check_size(height, height * width, name)
-
-
-@cache
-def column_index(letters: str) -> int:
-    """The position of a spreadsheet's column: A is 0."""
-    return reduce(lambda total, letter: total * 26 + ord(letter) - ord("A") + 1, letters, 0) - 1
-
-
-def _sheet(sheet: Any, name: str) -> Sheet:
+def _sheet(sheet: Any, errors: list[tuple[int, int]], name: str) -> Sheet:
     height, width = sheet.end or (0, 0)
-    _check_size(height, height * width, name)
+    check_size(height, height * width, name)
     rows = sheet.to_python(skip_empty_area=False)
+    for down, across in errors:
+        if down < len(rows) and rows[down][across : across + 1] == [""]:
+            rows[down][across] = "#ERROR"
     # A name merged down several rows belongs to each. An amount does not.
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         if left == right and top < len(rows) and left < len(rows[top]) and isinstance(rows[top][left], str):

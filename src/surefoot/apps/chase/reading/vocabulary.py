@@ -5,6 +5,7 @@ Each list is in order of preference. Case, accents, spaces and punctuation do no
 
 import re
 from functools import lru_cache
+from itertools import permutations
 
 from surefoot.apps.chase.text import fold
 
@@ -19,13 +20,15 @@ _HEADERS = {
         inv id, invoice code, transaction number, bill no, bill number, no, nr, n, ref no, reference number,
         reference no, id, ref, reference""",
     "client": """client name, customer name, customer full name, customer display name, contact name, client,
-        customer, company name, company, business name, business, organisation, organization, bill to,
+        customer, customer job, company name, company, business name, business,
+        organisation, organization, bill to,
         billed to, bill to name, invoiced to, invoice to, debtor, debtor name, invoice partner display name,
         partner, party name, party, recipient name, payer, account name, kundenname, kunde, firma,
         nom du client, nom client, societe, raison sociale, cliente, nombre del cliente, nome do cliente,
         ragione sociale, empresa, klantnaam, klant, debiteur, relatie, kundnamn, kund, kontrahent, nabywca,
         klient, contact, name, full name, display name, recipient, to, who, patient, student, tenant, nom,
         nombre, nome, naam""",
+    "parent": "parent customer, parent customer name, parent client, parent company, sub customer of",
     "email": """billing email, accounts email, client email, customer email, contact email,
         primary contact email id, recipient email, email, email address, email id, client email address,
         customer email address, primary email, main email, email adresse, adresse email, courriel,
@@ -44,7 +47,7 @@ _HEADERS = {
         vencimento, vervaldatum, forfallodatum, forfallsdato, forfaldsdato, termin platnosci, payment due,
         due, deadline""",
     "terms": """payment terms, terms, term, payment term, payment terms label, net days, terms days,
-        payment terms days, credit days, zahlungsziel, conditions de paiement, betalingstermijn""",
+        payment terms days, credit days, terms old, zahlungsziel, conditions de paiement, betalingstermijn""",
     "balance": """balance due, open balance, outstanding balance, balance outstanding, amount outstanding,
         outstanding amount, invoice balance, remaining balance, amount remaining, remaining amount,
         invoice amount due, amount due signed, balance owed, balance owing, balance, outstanding, remaining,
@@ -73,6 +76,7 @@ _HEADERS = {
         is paid, paid yn, paid yes no, settled, bezahlt, gezahlt, paye, payee, regle, pagado, pagada, cobrado,
         pagato, pagata, pago, betaald, betalt, betald, zaplacono""",
     "paid_on": """date paid, paid date, paid on, paid at, payment date, date of payment, fully paid on date,
+        settled date, settled on, settlement date, cleared date, cleared on, clear date, clearing date,
         date received, received on, bezahlt am, zahlungsdatum, zahlungseingang, date de paiement, paye le,
         fecha de pago, data pagamento, data de pagamento, betaald op, betaaldatum""",
     "status": """invoice status, payment status, paid status, payment state, zahlungsstatus, status, statut,
@@ -82,6 +86,13 @@ _HEADERS = {
         moneda, divisa, valuta, moeda, munt, waluta""",
     "note": """notes, note, comments, comment, remarks, memo, notiz, bemerkung, remarques, notas,
         opmerking""",
+    "applies_to": """applies to, applied to, applies to invoice, applied to invoice, allocated to,
+        original invoice, original invoice number, related invoice, credited invoice, against invoice,
+        for invoice""",
+    "disputed": "disputed, in dispute, is disputed, on hold, do not chase",
+    "language": "language, client language, customer language, locale, sprache, langue, idioma",
+    "pay_link": "pay link, payment link, payment url, pay url, hosted invoice url, pay online, zahlungslink",
+    "cc": "cc, cc email, cc emails",
     # A double-entry ledger, as Wave exports.
     "posting": "amount one column",
     "account": "account type, account name",
@@ -98,7 +109,8 @@ _STATUSES = {
     "held": """on hold, hold, disputed, in dispute, dispute, payment pending, in payment, processing,
         payment plan, in collections, collections, do not chase""",
     "paid": """paid, paid in full, paid not deposited, fully paid, marked as paid, paid late, overpaid,
-        settled, closed, cleared, received, payment received, deposited, complete, completed, bezahlt,
+        settled, closed, cleared, applied, allocated,
+        received, payment received, deposited, complete, completed, bezahlt,
         beglichen, paye, payee, regle, reglee, pagada, pagado, cobrada, cobrado, pagata, pagato, saldata,
         paga, pago, betaald, voldaan, betald, betalt, zaplacona, oplacona""",
     "partial": """partial, partially paid, part paid, partly paid, paid in part, partial payment,
@@ -138,7 +150,7 @@ TAX_HEADER = re.compile(r"(sales )?(vat|gst|hst|tax|mwst|ust|tva|iva|btw|moms)( 
 # A column with such a header may change what is owed, so it is not passed over in silence.
 PAYMENT_HEADER = re.compile(
     r"paid|payment|received|deposit|advance|instal|balance|outstanding|credit(?! (limit|days))|written off"
-    r"|write off|refund|zahlung|acompte|anticipo"
+    r"|write off|refund|settle|clear|collect|reconcil|remit|zahlung|acompte|anticipo"
 )
 
 
@@ -160,6 +172,20 @@ STATUSES = tuple(_STATUSES)  # Where two columns disagree, the earlier meaning w
 TYPES = _meanings(_TYPES)
 _STATUS_WORDS = _meanings(_STATUSES)
 _ANSWERS = _meanings({"paid": _YES, "unpaid": _NO})
+
+
+def known_as(header: str) -> str | None:
+    """The listed header that this one rewords: "EmailRecipient", or "BalanceDueAmount"."""
+    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)).split()
+    if not 1 < len(words) <= 4:
+        return None
+    shorter = [
+        (words, set(HEADERS)),
+        (words[:-1] if words[-1] == "amount" else [], {"balance", "owed", "total", "paid"}),
+        (words[1:] if words[0] in ("invoice", "document") else [], set(HEADERS) - {"client", "paid"}),
+    ]
+    spellings = ((squash(" ".join(order)), fields) for own, fields in shorter for order in permutations(own))
+    return next((word for word, fields in spellings if any(word in HEADERS[name] for name in fields)), None)
 
 
 @lru_cache(maxsize=1024)

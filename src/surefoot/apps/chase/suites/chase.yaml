@@ -1,4 +1,4 @@
-description: Reminders for invented invoices. A case fails when a template had to stand in for the model's draft.
+description: Reminders for invented invoices. A case fails when a fact is missing, or the model's own words failed the checks.
 agent: chase_agent.py:make
 check: chase_agent.py:check
 counts: chase_agent.py:counts

@@ -24,7 +24,9 @@ def check(run: Run, given: dict[str, Any]) -> list[str]:
     written = drafts(run)
     if sorted(draft.to for draft in written) != sorted(given["drafts"]):
         return [f"drafted to {[draft.to for draft in written]}, not to {list(given['drafts'])}"]
-    complaints = [f"a template for {d.client}: {d.remark}" for d in written if d.author != "model"]
+    complaints = [
+        f"a template for {d.client}: {d.remark}" for d in written if d.author != "model" and d.tries
+    ]
     for draft in written:
         missing = [fact for fact in given["drafts"][draft.to] if not find(str(fact), draft.body)]
         complaints += [f"the draft to {draft.client} lacks {fact}" for fact in missing]

@@ -1,78 +1,95 @@
-"""A chase on the screen: asking for addresses, reviewing each draft, and the closing table."""
+"""A chase on the screen: reviewing each draft, and the closing table."""
 
-from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.table import Table
+from rich.text import Text
 
-from surefoot.apps.chase import Desk, Draft, outcomes
+from surefoot.apps.chase import Desk, Draft, holds, outcomes
+from surefoot.apps.chase.drafting import steps_in
 from surefoot.apps.chase.progress import OUTBOX, get_draft
-from surefoot.apps.chase.review import edited
-from surefoot.apps.chase.scope import Scope
-from surefoot.apps.chase.text import addresses, listed
+from surefoot.apps.chase.review import RULE, edited
+from surefoot.apps.chase.text import listed, long_date
+from surefoot.apps.chase.views.tables import show_table
+from surefoot.apps.chase.writing.wishes import day_in, promised_day
 from surefoot.core.run import Call, Run
 from surefoot.terminal import prompts
-from surefoot.terminal.approval import show_request
 from surefoot.terminal.console import note, stderr, stdout, text
-from surefoot.terminal.text import count, one_line
+from surefoot.terminal.text import safe
 
 if TYPE_CHECKING:
     from surefoot.agent import Agent
 
-_MOST_PROBLEMS = 10
-MOST_DRAWN = 300  # Rich takes about a millisecond to lay out a row.
+_EDGE = "│ "
+_CHOICES = ("yes", "no", "edit", "gentler", "firmer", "change", "promised", "hold", "skip", "quit")
 _STYLES = {"sent": "good", "prepared": "good", "not sent": "bad", "unknown": "bad", "waiting": "warn"}
 
 
-def show_notes(desk: Desk) -> None:
-    """What was settled about the file, and the rows that could not be read."""
-    for line in desk.notes():
-        note(line, "warn")
-    problems = [row for row in desk.book.skipped if row.problem]
-    for row in problems[:_MOST_PROBLEMS]:
-        note(f"Skipped. {row}", "warn")
-    if len(problems) > _MOST_PROBLEMS:
-        note(f"{count(len(problems), 'row')} could not be read. --list shows them all.", "warn")
-
-
-def ask_addresses(desk: Desk, scope: Scope) -> None:
-    """Ask once for each address that is missing."""
-    with suppress(EOFError):
-        for account in desk.accounts():
-            while account.needs_address and scope.covers(account.key):
-                typed = prompts.ask(f"E-mail address for {one_line(account.client)}?", "(Enter: skip them)")
-                if found := addresses(typed):
-                    desk.remember_address(account.client, ", ".join(found))
-                if found or not typed:
-                    break
-                note("That is not an e-mail address.")
+def show_mail(preview: str) -> None:
+    """All that a yes covers, and under it the notes. The edge tells the two apart."""
+    console = stderr()
+    mail, _, notes = preview.rpartition(f"\n{RULE}\n") if RULE in preview else (preview, "", "")
+    console.line()
+    if not console.is_terminal:
+        console.file.writelines(f"{_EDGE}{line}".rstrip() + "\n" for line in safe(mail).splitlines())
+        console.file.writelines(f"{line}\n" for line in safe(notes).splitlines())
+        console.file.flush()
+        return
+    head, gap, body = mail.partition("\n\n")
+    for line in Text.assemble(text(head, "bold"), text(gap + body)).wrap(console, console.width - len(_EDGE)):
+        console.print(Text.assemble((_EDGE, "accent"), line))
+    if notes:
+        console.print(text(notes, "warn"))
 
 
 def review(desk: Desk, agent: "Agent", run: Run, call: Call) -> bool:
     """Show a draft and record what the owner says. False is quit."""
     draft = get_draft(run.state, call.arguments["draft_number"])
-    show_request(stderr(), call)
-    while True:
-        choice = prompts.choose("Send it?", ("yes", "no", "edit", "change", "skip", "quit"), default="no")
-        if choice == "quit":
-            return False
+    show_mail(call.preview or "")
+    while (choice := prompts.choose("Send it?", _CHOICES, default="no")) != "quit":
         if choice == "yes":
             agent.approve(run.id, call.id)
         elif choice != "edit":
-            wanted = (
-                "" if choice == "skip" else prompts.ask("What should change?", "(Enter: skip this client)")
-            )
-            agent.deny(run.id, call.id, reason=wanted or None)
+            if (reason := _reason(desk, draft, choice)) is None:
+                continue
+            agent.deny(run.id, call.id, reason=reason or None)
         elif (written := _edit(draft)) == (draft.subject, draft.body):
             note("Nothing was changed.")
             continue
         else:
-            new, state = edited(desk, run, draft, *written)
+            new, state = edited(run, draft, *written)
             agent.update_state(run.id, state)
             agent.deny(run.id, call.id, reason=f"I edited it. Send draft {new.number} instead.")
         return True
+    return False
+
+
+def _reason(desk: Desk, draft: Draft, choice: str) -> str | None:
+    """What goes with the no, which may be nothing. None is to ask again."""
+    if choice in ("skip", "gentler", "firmer"):
+        return "" if choice == "skip" else f"Make it {choice}."
+    if choice == "hold":
+        if not desk.job.dry_run:
+            holds.hold(desk.home, draft.client, None, desk.book)
+            note(f"On hold until you pass --release: {draft.client}")
+        return ""
+    if choice == "promised":
+        wanted = prompts.ask("By which day?", "(such as: the 15th, Friday, 2027-01-15)")
+        if not (day := day_in(wanted, desk.as_of)):
+            note("That is not one day in the coming year.", "warn")
+            return None
+    else:
+        wanted = prompts.ask("What should change?", "(Enter: skip this client)")
+        day = promised_day(wanted, desk.as_of)
+    if day:
+        desk.remember_promise(draft.client, day)
+        note(f"Held through {long_date(day)}. The next mail will mention the promise.")
+        return ""
+    if wanted and draft.author == "template" and not draft.tries:
+        if not (steps := steps_in(desk, wanted)):
+            note("A template can be made gentler or firmer. For any other change, choose edit.", "warn")
+            return None
+        note(f"Making it {'gentler' if steps < 0 else 'firmer'}.")
+    return wanted
 
 
 def _edit(draft: Draft) -> tuple[str, str]:
@@ -112,22 +129,3 @@ def show_outcomes(run: Run) -> None:
         console.print(
             text(f'To offer the unsent again:\nsurefoot resume {run.id} "try again"'), soft_wrap=True
         )
-
-
-def show_table(
-    console: Console, headers: Sequence[str], rows: Sequence[Sequence[str]], styles: Sequence[str] = ()
-) -> None:
-    """A table, or one plain line a row when it is long or piped. Nothing is cut."""
-    if len(rows) > MOST_DRAWN or not console.is_terminal:
-        lines = [[one_line(cell) for cell in row] for row in (headers, *rows)]
-        widths = [min(max(map(len, column)), 40) for column in zip(*lines, strict=True)]
-        console.file.writelines("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in lines)
-        return
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    for header in headers:
-        table.add_column(
-            header, overflow="fold", justify="right" if header in ("Balance", "Days") else "left"
-        )
-    for index, row in enumerate(rows):
-        table.add_row(*map(text, row), style=styles[index] if styles else "")
-    console.print(table)

@@ -1,13 +1,12 @@
-"""`chase --setup` and the list of holds. The answers may also be piped in, one to a line."""
+"""`chase --setup`. The answers may also be piped in, one to a line."""
 
 import getpass
-from collections.abc import Callable, Mapping
-from datetime import date
+from collections.abc import Callable
 from pathlib import Path
 
 from surefoot.apps.chase.mail import PASSWORD_VARIABLE
 from surefoot.apps.chase.memory import Sender, Smtp, recall, remembering
-from surefoot.apps.chase.text import addresses, long_date, printable
+from surefoot.apps.chase.text import addresses, printable
 from surefoot.core.errors import InputError
 from surefoot.terminal import prompts
 from surefoot.terminal.console import note, stdout, text
@@ -76,10 +75,3 @@ def _lines(question: str, old: str) -> str:
 
 def _hint(old: str) -> str:
     return f"[{one_line(old, 40)}]" if old else ""
-
-
-def show_holds(holds: Mapping[str, date | None]) -> None:
-    for name, until in holds.items():
-        note(f"On hold {f'until {long_date(until)}' if until else 'for good'}: {name}", "")
-    if not holds:
-        note("Nothing is on hold.", "")

@@ -3,9 +3,9 @@
 import re
 
 from surefoot.apps.chase.accounts import Account
-from surefoot.apps.chase.fact_check import examine
-from surefoot.apps.chase.text import fold, long_date, quoted
-from surefoot.apps.chase.wording import Letter
+from surefoot.apps.chase.text import fold, long_date, name_words, quoted
+from surefoot.apps.chase.writing.fact_check import examine
+from surefoot.apps.chase.writing.wording import Letter
 
 WORD_LIMIT = 120
 MAX_CHARACTERS = 20_000
@@ -34,7 +34,9 @@ _INVENTED = re.compile(
     r"|\blate (?:payment )?(?:fee|charge)s?|\b(?:additional|extra|further) (?:fee|charge)s?|\bpenalt(?:y|ies)"
     r"|\binterest\b(?! in\b| of\b)|\blegal\b|\blawyers?\b|\bcourt\b"
     r"|\bcollections? agenc\w+|\bdebt collect\w+|\bdiscount\w*"
-    r"|\bsuspen(?:d|sion)\w*|\bcredit (?:score|rating)"
+    r"|\bsuspen(?:d|sion)\w*|\bcredit (?:score|rating)|\b(?:re)?payment (?:plan|arrangement|schedule)s?"
+    r"|\binstall?ments?\b|\bextension\b|\b(?:further|other) (?:action|steps|measures)\b|\bconsequences?\b"
+    r"|\bescalat\w+|\bno (?:choice|option|alternative) but\b|\bfail(?:ure|ing)? to (?:pay|do)\b|\bterminat\w+"
 )
 _ECHO = re.compile(r"(?i)\b(?:ask|remind|thank|tell) (?:them|the client)\b")
 _RUDE = re.compile(r"(?i)\b(?:idiot\w*|stupid|deadbeat|thief|thieves|liar|damn\w*|or else|pay up)\b")
@@ -59,10 +61,10 @@ def problems(subject: str, letter: Letter, account: Account, ending: str) -> lis
     found += [f"The records say nothing of {quoted(m[0])}. Leave it out." for m in _INVENTED.finditer(own)]
     found += [f"{quoted(m[0])} is not professional. Leave it out." for m in _RUDE.finditer(own)]
     found += [f'{quoted(m[0])} is not addressed to the client. Write "you".' for m in _ECHO.finditer(own)]
-    return list(dict.fromkeys(wrong_facts(subject, letter.text, account) + found))
+    return list(dict.fromkeys(_wrong_facts(subject, letter.text, account) + found))
 
 
-def wrong_facts(subject: str, text: str, account: Account) -> list[str]:
+def _wrong_facts(subject: str, text: str, account: Account) -> list[str]:
     """The facts that are missing or wrong. For several invoices, the table that code adds has them all."""
     stated = examine(text, account)
     found = stated.wrong + examine(subject, account).wrong
@@ -88,7 +90,7 @@ def _word_count(letter: Letter, account: Account) -> int:
 
 def _greets_client(greeted: str, client: str) -> bool:
     titles = {"mr", "mrs", "ms", "miss", "dr", "team", "accounts", "at", "the", "and", "all", "everyone"}
-    return fold(greeted) in _ANYONE or set(fold(greeted).split()) - titles <= set(fold(client).split())
+    return fold(greeted) in _ANYONE or name_words(greeted) - titles <= name_words(client)
 
 
 def _without_names(text: str, account: Account) -> str:

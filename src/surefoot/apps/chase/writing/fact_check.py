@@ -11,6 +11,7 @@ from surefoot.apps.chase.money import SIGNS, Money, can_mean, codes, currency_of
 from surefoot.apps.chase.reading.dates import readings
 from surefoot.apps.chase.records import Invoice
 from surefoot.apps.chase.text import listed, long_date, quoted
+from surefoot.apps.chase.writing.locales import money_for
 from surefoot.text.figures import figures, in_ascii
 
 DAYS_OVERDUE = r"\d+ days? (?:overdue|late|past|ago)|(?:(?<=overdue by )|(?<=overdue for ))\d+ days?"
@@ -45,6 +46,15 @@ class Findings:
 
 def examine(text: str, account: Account) -> Findings:
     findings, text = Findings(), in_ascii(unicodedata.normalize("NFKC", text))
+    for money in [
+        *(one.balance for one in account.invoices),
+        *totals(one.balance for one in account.invoices),
+    ]:
+        # A bare $ is right where it is how this reader writes the currency.
+        local = unicodedata.normalize("NFKC", money_for(money, account.recipient.locale))
+        text = (
+            re.sub(rf"(?<![\w$]){re.escape(local)}(?![.,]?\d)", str(money), text) if local in text else text
+        )
     by_number = {in_ascii(unicodedata.normalize("NFKC", one.id)).casefold(): one for one in account.invoices}
     numbers = [number for number in by_number if number in text.casefold()]
     for sentence in re.split(r"(?<=[a-z\d]{3}[.!?])\s+(?=[A-Z])|\n", text):
