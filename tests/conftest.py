@@ -26,6 +26,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SHARED = Path(__file__).parents[2] / "shared"
 OWN_SETTINGS = ("SUREFOOT_MODEL", "OPENAI_", "ANTHROPIC_", "OLLAMA_", "GITHUB_", "GITEA_", "GITLAB_")
+OWN_SETTINGS += ("AWS_", "AZURE_", "GOOGLE_", "GEMINI_", "CLOUD_ML_")
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +36,11 @@ def home(tmp_path_factory, monkeypatch):
         if name.startswith(OWN_SETTINGS):
             monkeypatch.delenv(name)
     folder = tmp_path_factory.mktemp("home")
+    # The clouds' SDKs would look for credentials in the developer's files, and at a metadata address.
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "GOOGLE_APPLICATION_CREDENTIALS"):
+        monkeypatch.setenv(name, str(folder / "none"))
+    monkeypatch.setenv("LOGNAME", "ana")
     monkeypatch.setenv("SUREFOOT_HOME", str(folder))
     return folder
 

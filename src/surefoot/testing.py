@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from surefoot.core.errors import ModelError
 from surefoot.core.events import TextDelta
+from surefoot.core.files import MEDIA_TYPES
 from surefoot.core.messages import Price, Reply, Request, ToolCall, Usage
 from surefoot.models.base import Backend, Emit
 from surefoot.models.model import Model
@@ -56,6 +57,8 @@ class ScriptedModel(Model):
 
 
 class _ScriptedBackend(Backend):
+    media_types = MEDIA_TYPES
+
     def __init__(self, model: ScriptedModel) -> None:
         self._model, self.name = model, model.name
         self.window = model.context_window or self.window

@@ -5,6 +5,7 @@ import sys
 
 import anyio
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Image
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
@@ -37,6 +38,13 @@ def build():
         """End the server."""
         print(f"out of memory with key {os.environ.get('SHOP_KEY')}", file=sys.stderr, flush=True)
         os._exit(1)
+
+    if os.environ.get("SHOP_PHOTO"):
+
+        @server.tool()
+        def photo():
+            """A photo of the shop."""
+            return ["The front.", Image(data=bytes.fromhex(os.environ["SHOP_PHOTO"]), format="png")]
 
     return server
 

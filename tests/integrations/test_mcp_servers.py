@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import signal
@@ -8,6 +9,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from sample_files import PNG
 
 from surefoot import Agent, InputError
 from surefoot.testing import ScriptedModel, call
@@ -189,3 +191,51 @@ agent.run("Stall.")
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, "")
     assert not is_alive(done.stdout)
+
+
+def test_each_server_has_its_own_tools_prefix_effects_and_time_limit(make, http_shop):
+    shop = {"url": http_shop[0], "trusted": True}
+    servers = {
+        "uk": shop
+        | {"prefix": "uk_", "only": ["add", "uk_stall"], "effects": {"stall": "read"}, "timeoutSeconds": 0.5},
+        "fr": shop | {"without": ["crash", "stall", "pid"], "effects": {"*": "idempotent"}, "tools": ["*"]},
+    }
+    agent = make(servers, call("uk_stall"), call("add", a=1, b=2), "Done.")
+    assert {tool.name: (tool.effect, tool.timeout) for tool in agent.tools} == {
+        "uk_add": ("read", 0.5),
+        "uk_stall": ("read", 0.5),
+        "add": ("idempotent", 60),
+        "price": ("idempotent", 60),
+    }
+    assert [one.outcome for one in agent.run("Go").calls] == ["timeout", "ok"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "told"),
+    [
+        ({"only": ["ad"]}, 'no tool "ad" for "only". It has: add, '),
+        ({"without": ["crush"]}, 'no tool "crush" for "without"'),
+        ({"effects": {"add": "safe"}}, "\"effects\": Input should be 'read'"),
+        ({"prefix": "a b"}, '"prefix"'),
+        ({"timeoutSeconds": 0}, '"timeoutSeconds"'),
+    ],
+)
+def test_mistyped_setting_is_named(make, http_shop, setting, told):
+    with pytest.raises(InputError, match=told):
+        make({"shop": {"url": http_shop[0]} | setting}).run("Go")
+
+
+def test_one_process_serves_many_runs_at_once_and_its_image_reaches_the_model():
+    def reply(request):
+        if not request.calls:
+            return [call("pid"), call("photo")]
+        return f"{request.calls[0].result} {request.messages[-1].files[0].data == PNG}"
+
+    async def serve():
+        servers = {"shop": STDIO | {"trusted": True, "env": {"SHOP_PHOTO": PNG.hex()}}}
+        async with Agent(ScriptedModel(reply), mcp=servers, instructions=lambda ctx: ctx.deps) as agent:
+            return await asyncio.gather(*(agent.arun("Go", deps=f"Shop {n}") for n in range(10)))
+
+    runs = asyncio.run(serve())
+    ((pid, seen),) = {tuple(run.answer.split()) for run in runs}
+    assert (seen, is_alive(pid), runs[0].calls[1].result) == ("True", False, "The front.\n[File: image/png]")

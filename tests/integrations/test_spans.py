@@ -97,3 +97,12 @@ def test_a_failed_request_ends_its_span_and_the_runs_as_errors(spans, tmp_path):
     agent_for(tmp_path, RuntimeError("down")).run("Hi.")
     assert operations(spans())[-2:] == ["chat", "invoke_agent"]
     assert not any(span.status.is_ok for span in spans())
+
+
+def test_sub_agents_spans_lie_under_its_call(spans, tmp_path):
+    child = agent_for(tmp_path, "Wet.").as_tool("forecaster", "Knows the weather.")
+    Agent(ScriptedModel([call("forecaster", task="Oslo?"), "Wet."]), [child]).run("Oslo?")
+    _, request, inner, delegated, _, outer = spans()
+    chain = [request, inner, delegated, outer]
+    assert operations(chain) == ["chat", "invoke_agent", "execute_tool", "invoke_agent"]
+    assert [span.parent.span_id for span in chain[:-1]] == [span.context.span_id for span in chain[1:]]

@@ -2,6 +2,7 @@
 
 A client sends one to three messages, each of which has a model make some payments. It retries as a web client
 does, and a person approves, denies and truthfully resolves. The model tries again whatever it is told failed.
+In a third of the worlds a sub-agent makes the payments, and in half a function says which need approval.
 """
 
 import asyncio
@@ -29,11 +30,10 @@ class Killed(BaseException):
 class World:
     def __init__(self, seed, home, faults):
         self.chance, self.home, self.faults = random.Random(seed), home, faults
-        self.journal = home / "runs" / "r.jsonl"
         self.rate = self.chance.choice([0.02, 0.05, 0.15])
         self.effects, self.acted, self.approved, self.denied = Counter(), set(), set(), set()
         self.is_calm = self.is_dead = False
-        self.durable = self.stored = b""
+        self.durable, self.stored = {}, {}
         self.plans = [
             [
                 (self.chance.choice(["pay", "refund", "look"]), f"{turn}{n}")
@@ -42,6 +42,7 @@ class World:
             for turn in "abc"[: self.chance.randint(1, 3)]
         ]
         self.at_once = self.chance.randint(1, 3)
+        self.delegates, self.screens = seed % 3 == 2, seed % 2 == 1
 
     def strikes(self, fault):
         if hit := not (self.is_calm or self.is_dead) and self.chance.random() < self.rate:
@@ -75,21 +76,25 @@ class World:
                     world.is_dead = not is_full
                     raise OSError(errno.ENOSPC, "No space left") if is_full else Killed
                 file.write(data)
-                if data.endswith(b"\n") and path == world.journal:
-                    world.stored = path.read_bytes()
+                if data.endswith(b"\n") and path.suffix == ".jsonl":
+                    world.stored[path] = path.read_bytes()
                 world.may_die("kill after a record")
 
         return Disk()
 
-    def sync(self, _):
+    def journals(self):
+        return {path: path.read_bytes() for path in self.home.glob("runs/*.jsonl")}
+
+    def sync(self, descriptor):
         self.may_die("kill before a sync")
-        self.durable = self.journal.read_bytes()
+        synced = os.fstat(descriptor)
+        self.durable |= {p: data for p, data in self.journals().items() if os.path.samestat(p.stat(), synced)}
 
     async def act(self, item: str, context: Context):
         self.may_die("kill before acting")
         await self.stumble("before acting", ConnectionRefusedError(), ToolError("Try again."))
         self.effects[item] += 1
-        self.acted.add(context.call_id)
+        self.acted.add((context.run_id, context.call_id))
         self.may_die("kill after acting")
         await self.stumble("after acting")
         return "Done."
@@ -101,23 +106,32 @@ class World:
         if self.strikes(f"time-out {when}"):
             await asyncio.sleep(60)
 
+    def lead(self, request):
+        """The parent's model, which hands each message on."""
+        self.may_die("kill in a request")
+        if any(one.outcome == "ok" for one in request.calls):
+            return "All done."
+        return call("clerk", task="abc"[len(request.said) - 1])
+
     def reply(self, request):
         self.may_die("kill in a request")
         if self.strikes("provider's error"):
             return ModelError("Down.", self.chance.choice(["outage", "garbled", "fatal"]), retry_after=0)
         settled = {one.arguments["item"] for one in request.calls if one.outcome in ("ok", "denied")}
-        left = [
-            call(name, item=item) for name, item in self.plans[len(request.said) - 1] if item not in settled
-        ]
+        turn = "abc".index(request.said[0]) if self.delegates else len(request.said) - 1
+        left = [call(name, item=item) for name, item in self.plans[turn] if item not in settled]
         return left[: self.at_once] or "All done."
 
     def agent(self):
         tools = [
             tool(self.act, name="pay", timeout=0.02),
-            tool(self.act, name="refund", timeout=0.02, approval=True),
+            tool(self.act, name="refund", timeout=0.02, approval=(lambda *_: True) if self.screens else True),
             tool(lambda item: "Seen.", name="look", effect="read"),
         ]
-        return Agent(ScriptedModel(self.reply), tools, home=self.home, max_steps=200)
+        agent = Agent(ScriptedModel(self.reply), tools, home=self.home, max_steps=200)
+        if self.delegates:
+            return Agent(ScriptedModel(self.lead), [agent.as_tool("clerk", "Pays.")], home=self.home)
+        return agent
 
     async def send(self, turn):
         agent = self.agent()
@@ -135,7 +149,8 @@ class World:
         with suppress(Killed, InputError):
             for one in run.pending:
                 if one.outcome == "unknown":
-                    agent.resolve("r", one.id, happened=one.id in self.acted)
+                    owner = run.calls[-1].child if self.delegates else "r"
+                    agent.resolve("r", one.id, happened=(owner, one.id.rpartition(".")[2]) in self.acted)
                 elif (item := one.arguments["item"]) in self.approved or (
                     item not in self.denied and self.chance.random() < 0.7
                 ):
@@ -148,12 +163,14 @@ class World:
     def restart(self):
         """After a kill, the machine may have lost all that was not synced."""
         was_dead, self.is_dead = self.is_dead, False
-        now = self.journal.read_bytes() if self.journal.exists() else b""
-        assert now.startswith(self.stored), "a record was lost"
-        if was_dead and self.is_in_first_turn and now and self.chance.random() < 0.3:
+        journals = self.journals()
+        assert all(journals[path].startswith(data) for path, data in self.stored.items()), "a record was lost"
+        if was_dead and self.is_in_first_turn and journals and self.chance.random() < 0.3:
             self.faults["power cut"] += 1
-            os.truncate(self.journal, self.chance.randint(min(len(self.durable), len(now)), len(now)))
-            self.stored = self.durable
+            for path in sorted(journals, key=lambda path: path.stem != "r"):
+                size, kept = len(journals[path]), self.durable.get(path, b"")
+                os.truncate(path, self.chance.randint(min(len(kept), size), size))
+                self.stored[path] = kept
 
     async def finish(self, turn):
         self.is_in_first_turn = not turn  # Later, a power cut could take back an answer that was given.

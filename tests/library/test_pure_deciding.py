@@ -39,7 +39,7 @@ def fickle_agent(turns, coins, ran):
         "send",
         "Send.",
         function=work,
-        approval=True,
+        approval=lambda arguments, ctx: flip(False, True),
         preview=lambda call, run: flip("A", "B"),
         conclude=lambda run: flip("It is 7."),
     )
@@ -48,6 +48,9 @@ def fickle_agent(turns, coins, ran):
         [look, send],
         output=Output,
         check_answer=lambda answer, run: flip("Again."),
+        instructions=lambda ctx: flip("A", "B"),
+        before_call=lambda call, ctx: flip("No."),
+        after_call=lambda call, ctx: flip("Other."),
         on_approval=lambda call: flip(False, True),
     )
 

@@ -49,6 +49,22 @@ def test_a_record_can_be_read_while_its_writer_is_open_and_checks_leave_no_trace
     writer.close()
 
 
+def test_a_file_is_kept_with_its_run_even_before_a_record_and_is_deleted_with_it(connect):
+    writer, digest = connect().try_open("r"), "0" * 64
+    for _ in range(2):
+        writer.put_file(digest, b"\x00\xff")
+    writer.append("{}")
+    writer.close()
+    store = connect()
+    assert [store.file("r", digest), store.file("r", "1" * 64), store.file("s", digest)] == [
+        b"\x00\xff",
+        None,
+        None,
+    ]
+    assert [run_id for _, run_id in store.recent()] == ["r"]
+    assert (store.delete("r"), store.file("r", digest)) == (True, None)
+
+
 def test_a_run_has_one_writer_and_is_not_deleted_under_it(connect):
     writer, other = connect().try_open("r"), connect()
     writer.append("{}")

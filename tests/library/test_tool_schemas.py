@@ -238,7 +238,7 @@ def unschemable(connection: functools.partial): ...
         (lambda: Agent(tools=[ship], require=["shop"]), 'require names "shop"'),
         (lambda: Agent(max_steps=0), "max_steps must be a number above 0"),
         (lambda: Agent(max_steps=None), "max_steps must be a number above 0"),
-        (lambda: Agent(output=int), "output must be a pydantic model"),
+        (lambda: Agent(output=42), "output must be a type that pydantic validates"),
         (lambda: Agent().run(5), "must be text"),
         (lambda: Agent().run("Go", run_id=7), "7 cannot be a run id"),
         (lambda: Agent("gpt-5.5"), "not a model name"),

@@ -8,16 +8,14 @@ import re
 import runpy
 import shlex
 import shutil
-import socket
 import sys
-import threading
 from contextlib import redirect_stdout
 from pathlib import Path
 
-import httpx2
 import pytest
 from click.testing import CliRunner
 from opentelemetry import trace
+from serving import events_of, served
 
 from surefoot import Agent, Call, Model, Price, Run
 from surefoot.apps.ask.calculator import calculate
@@ -33,7 +31,7 @@ BLOCK = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 # A duration, a random run id, and the minute at which a run began.
-VARYING = re.compile(r"\b(?:\d+ms|\d+\.\ds|[0-9a-f]{12}|\d{4}-\d\d-\d\d \d\d:\d\d(?= ·))\b")
+VARYING = re.compile(r"\b(?:\d+ms|\d+\.\ds|[0-9a-f]{12}|sub_[0-9a-f]{16}|\d{4}-\d\d-\d\d \d\d:\d\d(?= ·))\b")
 
 
 def read(name):
@@ -63,7 +61,9 @@ def script(tmp_path, monkeypatch):
         while turns:
             yield turns.pop(0)
 
-    def connect(model):
+    def connect(model, own=Model._connect):
+        if model.backend:
+            return own(model)
         price = model.own_price or Price(0, 0)
         return ScriptedModel(remaining(), name=model.name, price=price)._connect()
 
@@ -171,7 +171,8 @@ def test_links_in_the_manual_lead_somewhere(page):
         return target.exists() and (not anchor or anchor in anchors_of(target))
 
     text = page.read_text(encoding="utf-8")
-    assert [link for link in re.findall(r"\]\((?!https?:)([^)]+)\)", text) if not exists(link)] == []
+    prose = re.sub(r"`[^`]*`", "code", BLOCK.sub("", text))
+    assert [link for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose) if not exists(link)] == []
     paths = re.findall(r"`((?:src|tests|examples|benchmarks|\.ci)/[\w./-]*)`", text)
     assert [path for path in paths if not (ROOT / path).exists()] == []
 
@@ -222,21 +223,9 @@ def test_minimal_agent_answers_in_under_30_lines(chat_server, capsys):
 
 @pytest.fixture
 def service(chat_server):
-    import uvicorn
-
     example = runpy.run_path(str(ROOT / "examples" / "web_service.py"))
-    server = uvicorn.Server(uvicorn.Config(example["app"], log_level="error"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        with httpx2.Client(base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", timeout=30) as client:
-            yield client, example["refunds"]
-        server.should_exit = True
-        thread.join()
-
-
-def events_of(response):
-    return [json.loads(line.removeprefix("data: ")) for line in response.text.splitlines() if line]
+    with served(example["app"]) as client:
+        yield client, example["refunds"]
 
 
 def test_web_service_streams_events_and_takes_an_approval(service, chat_server):

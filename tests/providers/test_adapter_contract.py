@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pytest
 from pydantic import BaseModel
-from wire_formats import ADDING, CHAT, FORMATS, KEY, MESSAGES, OLLAMA, Turn, add
+from wire_formats import ADDING, CHAT, CLOUDS, FORMATS, KEY, MESSAGES, OLLAMA, Turn, add
 from wire_server import Raw, plain
 
 from surefoot import Agent, Price, Tool, Usage, tool
 
-pytestmark = pytest.mark.parametrize("wire", FORMATS, ids=repr)
+pytestmark = pytest.mark.parametrize("wire", FORMATS + CLOUDS, ids=repr)
 
 
 def agent_for(wire, server, *turns, tools=(add,), settings=(), **options):
@@ -25,8 +25,7 @@ def test_parallel_calls_go_out_and_come_back_paired_on_one_connection(wire, serv
 
     assert (run.status, run.answer, run.usage) == ("answered", "5 and 7, naïvely ✓", Usage(200, 20))
     first, second = server.seen
-    assert (first.path, first.headers["authorization"]) == (wire.path, f"Bearer {KEY}")
-    assert (first.body["model"], first.body["stream"]) == ("test", True)
+    assert (first.path, *wire.asks(first)) == (wire.path, "test", KEY, True)
     assert "Be brief." in json.dumps(first.body)
     assert wire.tools(first.body)["add"]["required"] == ["a"]
     (one, *made_one), (two, *made_two) = wire.calls(second.body)
@@ -64,8 +63,7 @@ def test_thinking_goes_back_after_a_resume_and_each_request_extends_the_last(wir
     agent = agent_for(wire, server, replace(ADDING, thought="signed-thought"), Turn("5."), Turn("Yes."))
     agent.resume(agent.run("2 + 3?").id, "Sure?")
 
-    key = "input" if "input" in server.bodies[0] else "messages"
-    _, second, third = (body[key] for body in server.bodies)
+    _, second, third = map(wire.history, server.bodies)
     assert "signed-thought" in json.dumps(second)
     assert third[: len(second)] == second
     assert wire.calls(server.bodies[-1])[0][0] == "srv_0"
@@ -147,16 +145,35 @@ def test_structured_output_is_asked_for_corrected_and_parsed(wire, server):
 
     assert run.output == Sum(total=5)
     assert all("total" in json.dumps(body) for body in server.bodies)
-    assert not any("tools" in body and body.keys() & {"format", "response_format"} for body in server.bodies)
+    formats = '"(response_format|responseJsonSchema)"'
+    assert not any("format" in b or re.search(formats, json.dumps(b)) for b in server.bodies if "tools" in b)
+
+
+def test_list_is_an_output_though_some_servers_take_only_an_objects_schema(wire, server):
+    run = agent_for(wire, server, Turn("[2, 3]"), tools=(), output=list[int]).run("Two primes?")
+
+    assert run.output == [2, 3]
+    assert not server.bodies[0].keys() & {"text", "response_format"}
+
+
+def test_given_history_reaches_the_server_with_its_calls_paired(wire, server):
+    first = agent_for(wire, server, ADDING, Turn("5.")).run("2 + 3?")
+    run = agent_for(wire, server, ADDING, Turn("Still 5.")).run("Again?", history=first.history)
+
+    ids = [made[0] for made in wire.calls(server.bodies[-1])]
+    assert (run.status, len(set(ids))) == ("answered", 2)
+    assert wire.results(server.bodies[-1]) == [(each, "5") for each in ids]
 
 
 def test_main_model_cannot_call_when_it_only_writes_the_answer(wire, server):
     small = wire.model(server.url, "small")
     run = agent_for(wire, server, ADDING, Turn("Enough."), Turn("It is 5."), tool_model=small).run("2 + 3?")
 
-    last = server.bodies[-1]
-    assert ([body["model"] for body in server.bodies], run.answer) == (["small", "small", "test"], "It is 5.")
-    assert "tools" not in last if wire is OLLAMA else last["tool_choice"] in ("none", {"type": "none"})
+    assert ([wire.asks(seen)[0] for seen in server.seen], run.answer) == (
+        ["small", "small", "test"],
+        "It is 5.",
+    )
+    assert wire.forbids_calls(server.bodies[-1])
 
 
 def test_options_and_headers_reach_the_server(wire, server):
@@ -164,8 +181,9 @@ def test_options_and_headers_reach_the_server(wire, server):
     agent_for(wire, server, Turn("Hi."), settings={"options": options}).run("Hi")
 
     (seen,) = server.seen
-    assert (seen.body.get("options", seen.body)["seed"], seen.headers["x-team"]) == (7, "blue")
-    assert not re.search("extra_headers|timeout", json.dumps(seen.body))
+    fields = seen.body.get("options") or seen.body.get("generationConfig") or seen.body
+    assert (fields["seed"], seen.headers["x-team"]) == (7, "blue")
+    assert not re.search("extra_headers|timeout|region|project", json.dumps(seen.body))
 
 
 def test_cached_tokens_are_priced_alike_from_inclusive_and_exclusive_counts(wire, server):

@@ -5,13 +5,13 @@ import time
 from email.utils import formatdate
 
 import pytest
-from wire_formats import ADDING, FORMATS, KEY, Turn, add
+from wire_formats import ADDING, CLOUDS, FORMATS, KEY, Turn, add
 from wire_server import Raw
 
 from surefoot import Agent, tool
 from surefoot.models.wire import stream, text
 
-pytestmark = pytest.mark.parametrize("wire", FORMATS, ids=repr)
+pytestmark = pytest.mark.parametrize("wire", FORMATS + CLOUDS, ids=repr)
 
 
 def failed(agent):
@@ -130,8 +130,13 @@ def test_reply_that_never_stops_is_cut_short(wire, server, monkeypatch, flood, l
         monkeypatch.setattr(stream, "MAX_LINES", 10_000)
         monkeypatch.setattr(stream, "MAX_EVENT_BYTES", 100_000)
     chunks = wire.stream(Turn("again " * 10)).chunks
-    at = next(index for index, chunk in enumerate(chunks) if "again" in chunk)
-    piece = {"words": chunks[at], "comments": ": still here\n\n"}.get(flood, "x" * 100) * 500
+    at = next(index for index, event in enumerate(wire.events(Turn("again " * 10))) if "again" in str(event))
+    floods = {"words": chunks[at], "comments": ": still here\n\n"}
+    if isinstance(chunks[at], bytes):  # Frames have no comments, and say their length first.
+        floods["comments"] = wire.frame({"type": "ping"})[0]
+        chunks[at : at + 1] = [wire.frame({"type": "x" * 10_000_000})[0][:100]] * (flood == "one line")
+        at += flood == "one line"
+    piece = floods.get(flood, "x" * 100) * 500
     server.script(
         Raw(itertools.chain(chunks[:at], itertools.repeat(piece)), 400 if flood == "error" else 200)
     )

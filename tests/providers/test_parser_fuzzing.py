@@ -24,6 +24,7 @@ from surefoot.models.text_calls import recover
 from surefoot.models.wire.failures import BadStream, ServerError
 from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.reader import read_reply
+from surefoot.models.wire.stream import Decoder
 
 READERS = {CHAT: ChatReader, OLLAMA: OllamaReader, RESPONSES: ResponsesReader, MESSAGES: MessagesReader}
 TURN = Turn("Sûre 🙂", [("add", {"a": 1, "note": "é\n}"}), ("add", {})], thought="Hm, yes.", cached=5)
@@ -42,7 +43,7 @@ def read_all(wire, bodies):
     async def read(chunks):
         reader = READERS[wire]("origin", ToolNames(["add"]), lambda event: event.text.encode())
         try:
-            return await read_reply(httpx2.Response(200, content=arriving(chunks)), reader)
+            return await read_reply(httpx2.Response(200, content=arriving(chunks)), reader, Decoder())
         except (BadStream, ServerError):
             return None
 

@@ -1,6 +1,9 @@
 """Each API's way of writing a turn and a history, from its documentation and not from our adapters."""
 
+import base64
 import json
+import struct
+import zlib
 from dataclasses import dataclass
 
 from wire_server import Raw, plain, sse
@@ -48,6 +51,16 @@ class Format:
 
     def model(self, url, name="test", **settings):
         return Model(f"{self.provider}:{name}", **{"base_url": url + self.base, "api_key": KEY} | settings)
+
+    def asks(self, seen):
+        """The model that a request is for, its key, and whether it is to be streamed."""
+        return seen.body["model"], seen.headers["authorization"].removeprefix("Bearer "), seen.body["stream"]
+
+    def history(self, body):
+        return body["messages"]
+
+    def forbids_calls(self, body):
+        return body["tool_choice"] in ("none", {"type": "none"})
 
     def stream(self, turn):
         return Raw(self.frame(*self.events(turn)))
@@ -122,6 +135,9 @@ class Ollama(Format):
     def cap(self, body):
         return body["options"]["num_predict"]
 
+    def forbids_calls(self, body):
+        return "tools" not in body
+
     def frame(self, *events):
         return [json.dumps(event) + "\n" for event in events]
 
@@ -155,6 +171,9 @@ class Responses(Format):
 
     def cap(self, body):
         return body["max_output_tokens"]
+
+    def history(self, body):
+        return body["input"]
 
     def error(self, message):
         return {"type": "error", "error": {"message": message}}
@@ -266,4 +285,112 @@ class Messages(Format):
         }
 
 
+class Azure(Responses):
+    provider, base, path = "azure", "", "/openai/v1/responses"
+
+
+class Cloud(Messages):
+    def model(self, url, name="test", **settings):
+        options = {"region": "north-1", "project": "shop"} | settings.pop("options", {})
+        return super().model(url, name, options=options, **settings)
+
+    def asks(self, seen):
+        assert "model" not in seen.body and "anthropic_version" in seen.body
+        name = seen.path.rpartition("/model")[2].split("/")[1].partition(":")[0]
+        streams = seen.path.endswith(("-stream", ":streamRawPredict"))
+        return name, seen.headers["authorization"].removeprefix("Bearer "), streams
+
+    def history(self, body):
+        """The mark for the cache moves to the end of each request."""
+        assert body["messages"][-1]["content"][-1]["cache_control"] == {"type": "ephemeral"}
+        return json.loads(
+            json.dumps(body["messages"]).replace(', "cache_control": {"type": "ephemeral"}', "")
+        )
+
+
+class Vertex(Cloud):
+    provider, base = "vertex", "/v1"
+    path = "/v1/projects/shop/locations/north-1/publishers/anthropic/models/test:streamRawPredict"
+
+
+class Bedrock(Cloud):
+    provider, path = "bedrock", "/model/test/invoke-with-response-stream"
+    overflow = "Input is too long for requested model."
+
+    def error(self, message):
+        return {"message": message}
+
+    def frame(self, *events):
+        return [self.binary(event) for event in events]
+
+    def binary(self, event, exception="modelStreamErrorException"):
+        if "type" in event:
+            names = {":message-type": "event", ":event-type": "chunk"}
+            event = {"bytes": base64.b64encode(json.dumps(event).encode()).decode()}
+        else:
+            names = {":message-type": "exception", ":exception-type": exception}
+        headers = b"".join(
+            bytes([len(name)]) + name.encode() + struct.pack(">BH", 7, len(value)) + value.encode()
+            for name, value in names.items()
+        )
+        payload = json.dumps(event).encode()
+        data = struct.pack(">II", 16 + len(headers) + len(payload), len(headers))
+        data += struct.pack(">I", zlib.crc32(data)) + headers + payload
+        return data + struct.pack(">I", zlib.crc32(data))
+
+
+class Gemini(Format):
+    provider, path = "gemini", "/v1/models/test:streamGenerateContent?alt=sse"
+    overflow = "The input token count (1200000) exceeds the maximum number of tokens allowed (1048576)."
+
+    def asks(self, seen):
+        name, _, method = seen.path.rpartition("/")[2].partition(":")
+        return name, seen.headers["x-goog-api-key"], method.startswith("stream")
+
+    def history(self, body):
+        return body["contents"]
+
+    def forbids_calls(self, body):
+        return body["toolConfig"]["functionCallingConfig"]["mode"] == "NONE"
+
+    def cap(self, body):
+        return body["generationConfig"]["maxOutputTokens"]
+
+    def tools(self, body):
+        declared = [each for tool in body.get("tools", ()) for each in tool["functionDeclarations"]]
+        return {each["name"]: each["parametersJsonSchema"] for each in declared}
+
+    def parts(self, body, kind):
+        return [part[kind] for content in body["contents"] for part in content["parts"] if kind in part]
+
+    def calls(self, body):
+        return [(call["id"], call["name"], call["args"]) for call in self.parts(body, "functionCall")]
+
+    def results(self, body):
+        return [(one["id"], *one["response"].values()) for one in self.parts(body, "functionResponse")]
+
+    def events(self, turn):
+        whole = self.whole(turn)
+        parts = whole["candidates"][0]["content"].pop("parts")
+        return [*({"candidates": [{"content": {"role": "model", "parts": [part]}}]} for part in parts), whole]
+
+    def whole(self, turn):
+        calls = [{"functionCall": {"id": i, "name": name, "args": a}} for _, i, name, a in turn.numbered()]
+        parts = [{"text": "Hm.", "thought": True}] * bool(turn.thought)
+        parts += [*({"text": piece} for piece in halves(turn.text)), *calls]
+        if turn.thought:
+            (calls[0] if calls else parts[-1])["thoughtSignature"] = turn.thought
+        content, reason = {"role": "model", "parts": parts}, "MAX_TOKENS" if turn.cut else "STOP"
+        return {
+            "candidates": [{"content": content, "finishReason": reason}],
+            "usageMetadata": {
+                "promptTokenCount": turn.prompt,
+                "cachedContentTokenCount": turn.cached,
+                "candidatesTokenCount": turn.output // 2,
+                "thoughtsTokenCount": turn.output - turn.output // 2,
+            },
+        }
+
+
 CHAT, OLLAMA, RESPONSES, MESSAGES = FORMATS = [Chat(), Ollama(), Responses(), Messages()]
+GEMINI, AZURE, BEDROCK, VERTEX = CLOUDS = [Gemini(), Azure(), Bedrock(), Vertex()]

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from surefoot.core.events import ModelReplied, Record
+from surefoot.core.events import CallStarted, ChildEvent, Event, ModelReplied
 from surefoot.core.run import Run
 from surefoot.launcher import stored_runs
 from surefoot.launcher.commands import examples
@@ -25,17 +25,39 @@ def command(run_id: str, turns: bool, as_json: bool) -> None:
     """
     stored = Runs()
     if turns:
-        for turn in _turns(stored.read(run_id)[0]):
+        for turn in _turns(_tree(stored, run_id)):
             print_json(turn, indent=None)
     elif as_json:
         print_json(stored.get(run_id).to_dict())
     else:
-        _draw(stored.get(run_id), stored.read(run_id)[0])
+        _draw(stored.get(run_id), list(_tree(stored, run_id)))
 
 
-def _turns(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
+def _tree(stored: Runs, run_id: str) -> Iterator[Event]:
+    """A run's records, with those of each sub-agent after the call that started it."""
+    seen = {run_id}
+    for record in stored.read(run_id)[0]:
+        if not (isinstance(record, CallStarted) and record.child):
+            yield record
+        elif record.child not in seen:
+            seen.add(record.child)
+            yield record
+            for event in _tree(stored, record.child) if stored.has(record.child) else ():
+                yield ChildEvent(call_id=record.call_id, child=record.child, event=event)
+
+
+def _replies(events: Iterable[Event]) -> Iterator[tuple[ModelReplied, str | None]]:
+    for event in events:
+        child = None
+        while isinstance(event, ChildEvent):
+            child, event = event.child, event.event
+        if isinstance(event, ModelReplied):
+            yield event, child
+
+
+def _turns(events: Iterable[Event]) -> Iterator[dict[str, Any]]:
     cost: float | None = 0.0
-    for turn, reply in enumerate((record for record in records if isinstance(record, ModelReplied)), 1):
+    for turn, (reply, child) in enumerate(_replies(events), 1):
         cost = None if cost is None or reply.cost_usd is None else round(cost + reply.cost_usd, 12)
         yield {
             "turn": turn,
@@ -47,10 +69,10 @@ def _turns(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
             "cache_read_tokens": reply.usage.cache_read_tokens,
             "cache_write_tokens": reply.usage.cache_write_tokens,
             "cost_so_far_usd": cost,
-        }
+        } | ({"child": child} if child else {})
 
 
-def _draw(run: Run, records: list[Record]) -> None:
+def _draw(run: Run, records: list[Event]) -> None:
     from surefoot.terminal import ending
     from surefoot.terminal.console import stdout
     from surefoot.terminal.replay import replay

@@ -10,7 +10,7 @@ Exception
 
 from typing import Literal
 
-Fault = Literal["outage", "garbled", "overflow", "policy", "fatal"]
+Fault = Literal["outage", "garbled", "overflow", "policy", "files", "fatal"]
 
 
 class ToolError(Exception):
@@ -35,7 +35,8 @@ class ModelError(Exception):
     Args:
         fault: `outage` is worth a retry (rate limit, overload, dropped stream), `garbled` is a reply that
             the server could not parse, `overflow` is a prompt past the window, `policy` is a provider's
-            decision against the request, and `fatal` is the rest.
+            decision against the request, `files` is an image or PDF that the model does not take, and
+            `fatal` is the rest.
         retry_after: The seconds that the server asked us to wait.
     """
 

@@ -21,7 +21,10 @@ from surefoot.core.messages import (
 FORMAT = 1
 T = TypeVar("T")
 _AS_GIVEN = ("preview", "reason", "conclusion", "prompt")  # The user's code gives these, unchecked.
-_GUIDED = ("choices", "memo")
+# Most records have none of these, and leave them out.
+_SPARSE = frozenset(
+    ("choices", "memo", "blanked", "sources", "files", "history", "parent", "doubts", "child", "by", "shown")
+)
 Status = Literal["answered", "limit", "waiting", "failed", "running", "interrupted"]
 
 
@@ -43,7 +46,7 @@ class Event:
 
     def to_dict(self) -> dict[str, Any]:
         """The event as JSON values."""
-        return {name: plain(value) for name, value in vars(self).items()}
+        return {name: plain(value) for name, value in vars(self).items() if value or name not in _SPARSE}
 
 
 @dataclass(kw_only=True)
@@ -61,6 +64,27 @@ class TextDelta(Event):
 
     type: str = "text_delta"
     text: str
+
+
+@dataclass(kw_only=True)
+class PartialOutput(Event):
+    """The answer so far, as JSON values. It is not validated, and its last text may be unfinished."""
+
+    type: str = "partial_output"
+    value: Any
+
+
+@dataclass(kw_only=True)
+class ChildEvent(Event):
+    """Something that happened in the run of a sub-agent, whose own journal has it."""
+
+    type: str = "child_event"
+    call_id: str
+    child: str
+    event: Event
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"event": self.event.to_dict()}
 
 
 @dataclass(kw_only=True)
@@ -99,6 +123,10 @@ class RunStarted(Record):
     model: str
     setup: str = ""  # A checksum of the instructions and tools: signed thinking is bound to them.
     meta: dict[str, Any] = field(default_factory=dict)
+    files: list[dict[str, Any]] = field(default_factory=list)
+    history: list[dict[str, Any]] = field(default_factory=list)
+    parent: dict[str, str] | None = None  # The `run_id` and `call_id` that a sub-agent works for.
+    doubts: list[str] = field(default_factory=list)  # What that run had no source for in the question.
 
 
 @dataclass(kw_only=True)
@@ -111,6 +139,11 @@ class RunResumed(Record):
     setup: str = ""
     message: str | None = None
     message_id: str | None = None
+    files: list[dict[str, Any]] = field(default_factory=list)
+    instructions: str | None = None  # What an `instructions` function gave.
+
+    def to_dict(self) -> dict[str, Any]:
+        return {k: v for k, v in super().to_dict().items() if k != "instructions" or v is not None}
 
 
 @dataclass(kw_only=True)
@@ -130,10 +163,6 @@ class ModelReplied(Record):
     handed_over: bool = False
     choices: tuple[Choice, ...] = ()
     memo: dict[str, Any] = field(default_factory=dict)  # What a guide needs to take up its plan again.
-
-    def to_dict(self) -> dict[str, Any]:
-        """A turn that no guide led has no `choices` and no `memo`."""
-        return {name: value for name, value in super().to_dict().items() if value or name not in _GUIDED}
 
 
 @dataclass(kw_only=True)
@@ -182,6 +211,7 @@ class Decided(Record):
     call_id: str
     approved: bool
     reason: str | None = None
+    by: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -193,6 +223,20 @@ class CallStarted(Record):
     name: str
     arguments: dict[str, Any]
     effect: Effect
+    child: str | None = None  # The run of a sub-agent.
+
+
+@dataclass(kw_only=True)
+class ChildStopped(Record):
+    """The run of a sub-agent has stopped. The totals are those of that whole run."""
+
+    type: str = "child_stopped"
+    call_id: str
+    child: str
+    status: Status
+    reason: str | None = None
+    usage: Usage = field(default_factory=Usage)
+    cost_usd: float | None = 0.0
 
 
 @dataclass(kw_only=True)
@@ -209,9 +253,8 @@ class CallFinished(Record):
     removed: list[str] = field(default_factory=list)
     granted_steps: int = 0
     blanked: bool = False  # A secret was taken out of the result.
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in super().to_dict().items() if value or name != "blanked"}
+    files: list[dict[str, Any]] = field(default_factory=list)
+    shown: int | None = None  # The characters that the model sees, if not the usual number.
 
 
 @dataclass(kw_only=True)
@@ -249,9 +292,6 @@ class RunStopped(Record):
     seconds: float = 0.0
     sources: list[dict[str, Any]] = field(default_factory=list)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in super().to_dict().items() if value or name != "sources"}
-
 
 @dataclass(kw_only=True)
 class ToolsConsulted(Record):
@@ -274,13 +314,22 @@ class AnswerChecked(Record):
     objection: str = ""
 
 
+@dataclass(kw_only=True)
+class CallScreened(Record):
+    """What a tool's `approval` function said of a call. It is not streamed."""
+
+    type: str = "call_screened"
+    call_id: str
+    needs_approval: bool
+
+
 _RECORDS = {vars(kind)["type"]: kind for kind in Record.__subclasses__()}
 
 
 def parse_record(data: dict[str, Any]) -> Record:
     """The inverse of `to_dict`. Raises `KeyError` or `TypeError` for what is not a record."""
     record: Record = _build(_RECORDS[data["type"]], data)
-    if isinstance(record, ModelReplied | RunStopped):
+    if isinstance(record, ModelReplied | RunStopped | ChildStopped):
         record.usage = _build(Usage, data.get("usage", {}))
     if isinstance(record, ModelReplied):
         record.calls = tuple(_build(ToolCall, call) for call in data["calls"])

@@ -7,6 +7,7 @@ from surefoot.core.messages import Assistant, Message, Result, User
 
 RESULT_LIMIT = 20_000
 _LEFT_OUT = "\n\n[Some earlier steps are left out, to fit the context window. Do not repeat their actions.]"
+_FILE = 5_000  # An image is about 1,600 tokens. A long PDF is more, which the server's count then shows.
 _OVERHEAD = 40  # Roles, ids and brackets.
 
 
@@ -19,9 +20,11 @@ def cut(text: str, keep: int) -> str:
 
 def size_of(message: Message) -> int:
     """Roughly the bytes that a message takes in a request."""
-    calls = message.calls if isinstance(message, Assistant) else ()
-    arguments = sum(_OVERHEAD + len(call.name) + len(str(call.arguments)) for call in calls)
-    return _OVERHEAD + len(message.text.encode()) + arguments
+    if isinstance(message, Assistant):
+        rest = sum(_OVERHEAD + len(call.name) + len(str(call.arguments)) for call in message.calls)
+    else:
+        rest = _FILE * len(message.files)
+    return _OVERHEAD + len(message.text.encode()) + rest
 
 
 class History:
@@ -38,8 +41,9 @@ class History:
     def trim(self, trimmed: Trimmed) -> None:
         dropped = set(trimmed.dropped)
         kept = [message for index, message in enumerate(self.messages) if index not in dropped]
-        if dropped and not kept[0].text.endswith(_LEFT_OUT):
-            kept[0] = User(kept[0].text + _LEFT_OUT)
+        at, task = next((at, message) for at, message in enumerate(kept) if isinstance(message, User))
+        if dropped and not task.text.endswith(_LEFT_OUT):
+            kept[at] = replace(task, text=task.text + _LEFT_OUT)
         self.messages, self.size = [], 0
         for message in kept:
             if isinstance(message, Result) and message.call.id in trimmed.shortened:

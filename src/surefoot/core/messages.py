@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
+    from surefoot.core.files import File
     from surefoot.core.run import Call
 
 Effect = Literal["read", "idempotent", "unsafe"]
@@ -39,6 +40,9 @@ class Usage:
             self.cache_read_tokens + other.cache_read_tokens,
             self.cache_write_tokens + other.cache_write_tokens,
         )
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return self + Usage(*(-count for count in astuple(other)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +136,7 @@ class User:
 
     text: str
     nudge: NudgeKind | None = None
+    files: tuple["File", ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +155,7 @@ class Result:
     call: ToolCall
     text: str
     outcome: Outcome
+    files: tuple["File", ...] = ()
 
 
 Message = User | Assistant | Result
@@ -168,7 +174,7 @@ class Request:
         conclusion: An answer that code has written. Guided calling returns it, and makes no request.
             If it is empty, guided calling makes no further call.
         calls: The calls since the person's last message, with their results uncut.
-        said: The person's messages.
+        said: The person's messages, those of a given history too.
         memo: What a guide has noted on its earlier turns.
     """
 
@@ -192,6 +198,13 @@ class Request:
         if self.output is not None:
             parts.append(f"Give the final answer as JSON alone, to this schema: {json.dumps(self.output)}")
         return "\n\n".join(filter(None, parts))
+
+    @property
+    def history(self) -> list[dict[str, Any]]:
+        """`messages` as Chat Completions dicts, without `system`."""
+        from surefoot.core.chat import to_chat
+
+        return to_chat(self.messages)
 
 
 @dataclass(frozen=True, slots=True)

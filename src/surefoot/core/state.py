@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from surefoot.core import events
+from surefoot.core.chat import Said
+from surefoot.core.files import File, ReadFile, StoredFile
 from surefoot.core.history import RESULT_LIMIT, History, cut
-from surefoot.core.messages import Assistant, Effect, NudgeKind, Result, ToolCall, Usage, User
+from surefoot.core.messages import Assistant, Effect, Message, NudgeKind, Result, ToolCall, Usage, User
 from surefoot.core.run import Call, Run
 
 _CONFIRMED = "The user confirmed that this call took effect. Its result was lost. Do not repeat it."
@@ -24,6 +26,9 @@ class Slot:
     asked: bool = False
     approved: bool | None = None
     started: Effect | None = None
+    needs_approval: bool | None = None  # What its tool's `approval` function said.
+    child_stop: events.ChildStopped | None = None  # How its sub-agent stopped, until the run is resumed.
+    child_totals: tuple[Usage, float] = (Usage(), 0.0)  # What has been counted of that one's spending.
 
     @property
     def open(self) -> bool:
@@ -42,22 +47,30 @@ class Budget:
     steps: int = 0
     granted_steps: int = 0
     nudges: Counter[NudgeKind] = field(default_factory=Counter)
-    seen: set[tuple[str, str, str | None]] = field(default_factory=set)
+    seen: set[tuple[object, ...]] = field(default_factory=set)
     stale_steps: int = 0  # Steps in a row that only repeated earlier calls, with the same results.
 
 
 class State:
     """A run, as its records so far make it. Applying one does not get slower as the run grows."""
 
-    def __init__(self, run_id: str, records: Iterable[events.Record] = ()) -> None:
-        self.run_id = run_id
+    def __init__(
+        self, run_id: str, records: Iterable[events.Record] = (), read_file: ReadFile | None = None
+    ) -> None:
+        self.run_id, self._read_file = run_id, read_file
         self.start: events.RunStarted | None = None
         self.stop: events.RunStopped | None = None
-        self.today = self.setup = ""
-        self.said: list[str] = []
-        self.queued: list[str] = []  # Messages that wait for the current step's results.
+        self.today = self.setup = self.instructions = ""
+        self.said = Said()
+        self.attached: list[list[str]] = []  # The digests of the files of each message in `said`.
+        self.has_files = False
+        self.earlier_said: list[str] = []  # These two come from a given history.
+        self.earlier_calls: list[Call] = []
+        self.queued: list[User] = []  # Messages that wait for the current step's results.
         self.history = History()
         self.calls: list[Call] = []
+        self.said.calls = self.calls
+        self.shown: dict[str, int] = {}  # By call id, where that is not `RESULT_LIMIT`.
         self.first_call = 0  # Where the calls since the person's last message begin.
         self.slots: dict[str, Slot] = {}
         self.reply: events.ModelReplied | None = None  # The last turn, until something else is said.
@@ -94,6 +107,11 @@ class State:
             case events.CallStarted():
                 slot = self.slots[record.call_id]
                 slot.started, slot.call.arguments = record.effect, record.arguments
+                slot.call.child = record.child
+            case events.CallScreened():
+                self.slots[record.call_id].needs_approval = record.needs_approval
+            case events.ChildStopped():
+                self._child_stopped(record)
             case events.CallFinished():
                 self._finished(record)
             case events.ApprovalRequested():
@@ -102,14 +120,14 @@ class State:
                 slot.call.arguments, slot.call.preview = record.arguments, record.preview
             case events.Decided():
                 slot = self.slots[record.call_id]
-                slot.approved, slot.call.reason = record.approved, record.reason
+                slot.approved, slot.call.reason, slot.call.by = record.approved, record.reason, record.by
             case events.Resolved():
                 call = self.slots[record.call_id].call
                 call.outcome, call.result = ("ok", _CONFIRMED) if record.happened else ("pending", None)
                 self._close_step()
             case events.Nudged():
                 self.budget.nudges[record.kind] += 1
-                self.history.add(User(record.text, record.kind))
+                self._add(User(record.text, record.kind))
                 self.reply, self.slots = None, {}
             case events.Escalated():
                 self.escalated, self.budget.stale_steps = True, 0
@@ -120,23 +138,55 @@ class State:
                 self.data.update(record.state)
             case events.RunStarted():
                 self.start, self.today, self.setup = record, record.today, record.setup
-                self._hear(record.question, record.today)
+                self.instructions = record.instructions
+                self._recall(record.history)
+                self._hear(record.question, record.today, record.files)
             case events.RunResumed():
                 self._resumed(record)
             case events.RunStopped():
                 self.stop, self.seconds = record, record.seconds
 
-    def _hear(self, message: str, today: str) -> None:
+    def _add(self, message: Message) -> None:
+        self.history.add(message)
+        self.said.turns.append(message)
+
+    def _files(self, entries: list[dict[str, Any]]) -> tuple[File, ...]:
+        self.has_files |= bool(entries)
+        return tuple(StoredFile(entry, self._read_file) for entry in entries) if entries else ()
+
+    def _recall(self, history: list[dict[str, Any]]) -> None:
+        calls: dict[str, ToolCall] = {}
+        for item in history:
+            text, files = item["text"], self._files(item.get("files", []))
+            if item["role"] == "system":
+                self.said.system.append(text)
+            elif item["role"] == "user":
+                self.earlier_said.append(text)
+                self._add(User(text or "(See the file.)", files=files))
+            elif item["role"] == "assistant":
+                calls = {
+                    one["id"]: ToolCall(one["name"], one["arguments"], one["id"]) for one in item["calls"]
+                }
+                self._add(Assistant(text, tuple(calls.values())))
+            else:
+                call = calls[item["id"]]
+                self.earlier_calls.append(Call(call.id, 0, call.name, call.object, text, item["outcome"]))
+                self.shown[call.id] = len(text)
+                self._add(Result(call, text, item["outcome"], files))
+
+    def _hear(self, message: str, today: str, files: list[dict[str, Any]]) -> None:
         self.said.append(message)
+        self.attached.append([file["digest"] for file in files])
         # The system prompt keeps the first day's date: changing it would void caches and signed thinking.
-        self.queued.append(message if today == self.today else f"{message}\n\n(Today's date is now {today}.)")
+        text = message if today == self.today else f"{message}\n\n(Today's date is now {today}.)"
+        self.queued.append(User(text, files=self._files(files)))
         self.today, self.budget = today, Budget(self.seconds)
         if not self.open_slots:
             self._deliver()
 
     def _deliver(self) -> None:
         for message in self.queued:
-            self.history.add(User(message))
+            self._add(message)
             self.reply, self.slots, self.first_call = None, {}, len(self.calls)
         self.queued = []
 
@@ -149,10 +199,28 @@ class State:
             self.budget.nudges.clear()
         self.second_chance |= self.stop is not None and self.stop.status in ("limit", "failed")
         self.stop, self.setup = None, record.setup
+        if record.instructions is not None:
+            self.instructions = record.instructions
+        self._rescreen()
+        for slot in self.slots.values():
+            slot.child_stop = None
         if record.message_id is not None:
             self.message_ids[record.message_id] = len(self.said)
         if record.message is not None:
-            self._hear(record.message, record.today)
+            self._hear(record.message, record.today, record.files)
+
+    def _rescreen(self) -> None:
+        """That a call needs no approval holds only until something may have changed."""
+        for slot in self.slots.values():
+            slot.needs_approval = slot.needs_approval or None
+
+    def _child_stopped(self, stop: events.ChildStopped) -> None:
+        slot = self.slots[stop.call_id]
+        usage, cost = slot.child_totals
+        slot.child_stop, slot.child_totals = stop, (stop.usage, stop.cost_usd or cost)
+        self.usage += stop.usage - usage
+        self.known_cost += slot.child_totals[1] - cost
+        self.cost_is_known &= stop.cost_usd is not None
 
     def _replied(self, reply: events.ModelReplied) -> None:
         self.usage += reply.usage
@@ -168,7 +236,7 @@ class State:
         self.budget.steps += 1
         self.measured = (self.history.size, reply.usage.prompt_tokens)
         if reply.calls or reply.text.strip():
-            self.history.add(Assistant(reply.text, reply.calls, reply.opaque))
+            self._add(Assistant(reply.text, reply.calls, reply.opaque))
         for request in reply.calls:
             call = Call(request.id, reply.step, request.name, request.object, recovered=request.recovered)
             self.calls.append(call)
@@ -178,7 +246,11 @@ class State:
 
     def _finished(self, record: events.CallFinished) -> None:
         slot = self.slots[record.call_id]
-        slot.started = None
+        if slot.started not in (None, "read"):
+            self._rescreen()
+        slot.started, slot.call.files = None, self._files(record.files)
+        if record.shown:
+            self.shown[record.call_id] = record.shown
         self.has_blanks |= record.blanked
         slot.call.outcome, slot.call.result, slot.call.seconds = record.outcome, record.result, record.seconds
         self.data.update(record.state)
@@ -194,8 +266,9 @@ class State:
         made = set()
         for slot in self.slots.values():
             call = slot.call
-            self.history.add(Result(slot.request, cut(call.result or "", RESULT_LIMIT), call.outcome))
-            made.add((call.name, json.dumps(call.arguments, sort_keys=True), call.result))
+            text = cut(call.result or "", self.shown.get(call.id, RESULT_LIMIT))
+            self._add(Result(slot.request, text, call.outcome, call.files))
+            made.add((call.name, json.dumps(call.arguments, sort_keys=True), call.result, call.files))
         budget = self.budget
         if made <= budget.seen:
             budget.stale_steps += 1
@@ -259,5 +332,6 @@ class State:
             messages=self.said,
             state=self.data,
             meta=self.start.meta if self.start else {},
+            parent=self.start.parent["run_id"] if self.start and self.start.parent else None,
             _first_call=self.first_call,
         )

@@ -26,6 +26,20 @@ class RunCalls:
 
 
 @dataclass(frozen=True, slots=True)
+class RunChild:
+    """Start a sub-agent's run, or take it further."""
+
+    call: Call
+
+
+@dataclass(frozen=True, slots=True)
+class ScreenCalls:
+    """Validate the step's calls and, if none is refused, ask their tools whether these need approval."""
+
+    calls: list[Call]
+
+
+@dataclass(frozen=True, slots=True)
 class RequestApproval:
     """Validate the step's calls and, if none is refused, preview these and ask for approval."""
 
@@ -41,7 +55,7 @@ class ConsultTools:
 
 @dataclass(frozen=True, slots=True)
 class CheckAnswer:
-    """Put an answer to the `output` model and to `check_answer`."""
+    """Put an answer to the `output` type and to `check_answer`."""
 
     answer: str
 
@@ -74,4 +88,5 @@ class Stop:
     sources: list[dict[str, Any]] = field(default_factory=list)
 
 
-Action = AskModel | RunCalls | RequestApproval | ConsultTools | CheckAnswer | Note | AskPerson | Stop
+CallAction = RunCalls | RunChild | ScreenCalls | RequestApproval | AskPerson | Note | Stop
+Action = AskModel | ConsultTools | CheckAnswer | CallAction

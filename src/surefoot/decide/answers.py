@@ -58,7 +58,8 @@ def _is_invented(claim: str, state: State) -> bool:
     """A name may be common knowledge, and an address may stand in a result in disguise."""
     if "@" in claim or "://" in claim:
         parts = re.findall(r"\w+", claim.lower().rpartition("://")[2])
-        return not any(all(part in (call.result or "").lower() for part in parts) for call in state.calls)
+        results = ((call.result or "").lower() for call in (*state.earlier_calls, *state.calls))
+        return not any(all(part in result for part in parts) for result in results)
     return bool(unsupported_figures(claim, ()))
 
 

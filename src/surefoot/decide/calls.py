@@ -7,21 +7,34 @@ from surefoot.core.events import CallFinished, Record
 from surefoot.core.messages import Outcome
 from surefoot.core.run import Call
 from surefoot.core.state import Slot, State
-from surefoot.decide.actions import AskPerson, Note, RequestApproval, RunCalls
+from surefoot.decide import limits
+from surefoot.decide.actions import (
+    AskPerson,
+    CallAction,
+    Note,
+    RequestApproval,
+    RunCalls,
+    RunChild,
+    ScreenCalls,
+    Stop,
+)
 from surefoot.decide.rules import Rules
 from surefoot.tools.argument_repair import mend
 from surefoot.tools.validation import shown
 
 MAX_CALLS_A_STEP = 256
+DENIED = "The user denied this call, so it was not run."
 
 
-def advance(state: State, rules: Rules) -> Note | RequestApproval | AskPerson | RunCalls:
+def advance(state: State, rules: Rules) -> CallAction:
     """What happens next to the calls that have no result yet."""
     if lost := state.lost_calls():
         return Note(lost)
     slots = state.open_slots
     if unknown := [slot.call for slot in slots if slot.call.outcome == "unknown"]:
         return AskPerson([], f"It is not known whether {_names(unknown)} happened. Say so with resolve.")
+    if slots[0].call.child and slots[0].call.name in rules.agents:
+        return _follow_child(slots[0], state, rules)
 
     screened = [_screen(slot, index, state, rules) for index, slot in enumerate(slots)]
     calls = [call for call in screened if isinstance(call, Call)]
@@ -30,7 +43,7 @@ def advance(state: State, rules: Rules) -> Note | RequestApproval | AskPerson | 
 
     unasked = [call for call in calls if _needs_asking(call, state, rules)]
     if unasked and (unasked[0] is calls[0] or slots[0].undecided):  # A crash can part a step's requests.
-        return RequestApproval(unasked)
+        return _unscreened(calls, state, rules) or RequestApproval(unasked)
     if slots[0].undecided:
         waiting = [slot.call for slot in slots if slot.undecided]
         return AskPerson(
@@ -39,9 +52,32 @@ def advance(state: State, rules: Rules) -> Note | RequestApproval | AskPerson | 
 
     def joins_in(call: Call) -> bool:
         held = state.slots[call.id].undecided or _needs_asking(call, state, rules)
-        return rules.tools[call.name].effect == "read" and not held
+        return rules.tools[call.name].effect == "read" and not held and call.name not in rules.agents
 
-    return RunCalls(list(takewhile(joins_in, calls)) or calls[:1])
+    ready = list(takewhile(joins_in, calls)) or calls[:1]
+    if screening := _unscreened(ready, state, rules):
+        return screening
+    if ready[0].name in rules.agents:
+        return limits.out_of_money(state, rules) or RunChild(ready[0])
+    return RunCalls(ready)
+
+
+def _follow_child(slot: Slot, state: State, rules: Rules) -> RunChild | Stop:
+    """A sub-agent that waits or has failed stops this run in the same way, and goes on when this one does."""
+    stop = slot.child_stop
+    if stop and stop.status in ("waiting", "failed"):
+        return Stop(stop.status, f"{slot.call.name}: {stop.reason}")
+    return (stop and limits.out_of_money(state, rules)) or RunChild(slot.call)
+
+
+def _unscreened(calls: list[Call], state: State, rules: Rules) -> ScreenCalls | None:
+    unknown = [
+        call
+        for call in (calls if rules.screened else ())
+        if call.name in rules.screened and state.slots[call.id].needs_approval is None
+        if not state.slots[call.id].asked
+    ]
+    return ScreenCalls(unknown) if unknown else None
 
 
 def _screen(slot: Slot, index: int, state: State, rules: Rules) -> Call | Record:
@@ -49,10 +85,8 @@ def _screen(slot: Slot, index: int, state: State, rules: Rules) -> Call | Record
     call, name = slot.call, slot.call.name
     if slot.approved is False:
         reason = f" Their reason: {call.reason}" if call.reason else ""
-        return finished(
-            call, "denied", f"The user denied this call, so it was not run.{reason}\nDo not repeat it."
-        )
-    if state.queued and not slot.approved:
+        return finished(call, "denied", f"{DENIED}{reason}\nDo not repeat it.")
+    if (state.queued or rules.recalled) and not slot.approved:
         return finished(call, "skipped", "Not run: the user sent a new message first.")
     if state.reply and state.reply.stop_reason == "length":
         advice = "Make the call again, with shorter arguments or fewer calls at once."
@@ -78,7 +112,8 @@ def _needs_asking(call: Call, state: State, rules: Rules) -> bool:
     # A yes holds for the arguments that were shown, and the tool may have changed since.
     if slot.asked:
         return slot.call.arguments != call.arguments
-    return rules.tools[call.name].approval or bool(state.chosen("held"))
+    needed = slot.needs_approval if call.name in rules.screened else rules.tools[call.name].approval
+    return needed or bool(state.chosen("held"))
 
 
 def finished(call: Call, outcome: Outcome, result: str) -> CallFinished:

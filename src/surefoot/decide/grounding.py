@@ -5,6 +5,7 @@ import re
 
 from surefoot.core.history import RESULT_LIMIT
 from surefoot.core.state import State
+from surefoot.decide.doubts import undoubted, without
 from surefoot.decide.rules import Rules
 from surefoot.text.evidence import Evidence, claims
 from surefoot.text.names import unsupported_names
@@ -27,14 +28,16 @@ def ground(answer: str, state: State, rules: Rules) -> tuple[list[str], list[str
     if not (has_names or next(claims(answer), None)):
         return [], []
     assert state.start
-    texts = [rules.instructions, state.today[:4], *state.said, *state.computed, state.conclusion or ""]
+    said = [*state.earlier_said, *(without(text, state.start.doubts) for text in state.said)]
+    texts = [rules.instructions, state.today[:4], *said, *state.computed, state.conclusion or ""]
     checked, assumed, today = Evidence(texts), Evidence(), Evidence([state.start.today, state.today])
-    for call in state.calls:
+    for call in (*state.earlier_calls, *state.calls):
         kind = tool.evidence if (tool := rules.tools.get(call.name)) else "source"
         checked.add(call.reason or "")
         if call.result is None or call.outcome in ("invalid", "skipped") or kind == "none":
             continue
-        result = call.result if state.memo else call.result[:RESULT_LIMIT]  # A guide reads it whole.
+        seen = None if state.memo else state.shown.get(call.id, RESULT_LIMIT)  # A guide reads it whole.
+        result = undoubted(call.result[:seen])
         if kind == "passages":
             result, answer = evidence_in(result), without_places(answer, result)
         inputs = (

@@ -12,14 +12,30 @@ _FINDINGS_SHOWN = 8
 
 
 def seconds_left(state: State, rules: Rules, seconds: float) -> float | None:
-    return None if rules.timeout is None else rules.timeout - (seconds - state.budget.began)
+    own = None if rules.timeout is None else rules.timeout - (seconds - state.budget.began)
+    if rules.deadline is None:
+        return own
+    return rules.deadline - seconds if own is None else min(own, rules.deadline - seconds)
 
 
 def out_of_time(state: State, rules: Rules, seconds: float) -> Stop | None:
     left = seconds_left(state, rules, seconds)
-    if left is not None and left <= 0:
-        return _stop(state, f"Reached the time limit of {rules.timeout:g} seconds (timeout).")
+    if left is None or left > 0:
+        return None
+    if rules.deadline is not None and seconds >= rules.deadline:
+        return _stop(state, "Reached the time limit of the run that called it (timeout).")
+    return _stop(state, f"Reached the time limit of {rules.timeout:g} seconds (timeout).")
+
+
+def out_of_money(state: State, rules: Rules) -> Stop | None:
+    if rules.max_cost is not None and round(state.known_cost - rules.max_cost, 12) >= 0 < state.known_cost:
+        return _stop(state, f"Reached the cost limit of ${rules.max_cost:g} (max_cost).")
     return None
+
+
+def spent(state: State, rules: Rules, seconds: float) -> Stop | None:
+    """The limit, if any, of those that a run shares with its sub-agents."""
+    return out_of_money(state, rules) or out_of_time(state, rules, seconds)
 
 
 def reached(state: State, rules: Rules, seconds: float) -> Stop | None:
@@ -29,9 +45,9 @@ def reached(state: State, rules: Rules, seconds: float) -> Stop | None:
         return _stop(state, f"The model kept repeating {state.calls[-1].name} with the same result (a loop).")
     if budget.steps >= rules.max_steps + budget.granted_steps:
         return _stop(state, f"Reached the step limit of {rules.max_steps} (max_steps).")
-    if rules.max_cost is not None and state.known_cost >= rules.max_cost and state.known_cost > 0:
-        return _stop(state, f"Reached the cost limit of ${rules.max_cost:g} (max_cost).")
-    return out_of_time(state, rules, seconds)
+    if rules.recalled:
+        return _stop(state, "The user sent a new message first.")
+    return spent(state, rules, seconds)
 
 
 def repeat_warning(state: State) -> Nudged | None:

@@ -47,7 +47,7 @@ def _ask(state: State, rules: Rules) -> AskModel:
         output=rules.output_schema,
         conclusion=state.conclusion,
         calls=state.calls[state.first_call :],
-        said=state.said,
+        said=[*state.earlier_said, *state.said] if state.earlier_said else state.said,
         memo=state.memo,
     )
     return AskModel(role, request)

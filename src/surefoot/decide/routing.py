@@ -68,6 +68,8 @@ def recovery(error: ModelError, role: Role, state: State, rules: Rules) -> Recor
     if error.fault in ("outage", "garbled") and can_escalate(state, rules):
         cause = "a provider outage" if error.fault == "outage" else "a call that could not be parsed"
         return _move(rules, f"{cause}: {error}")
+    if error.fault == "files" and can_escalate(state, rules):
+        return _move(rules, f"a file that the model cannot see: {error}")
     if role == "tool_model" and error.fault == "fatal" and can_escalate(state, rules):
         return _move(rules, f"the tool model cannot be used: {error}")
     if error.fault == "garbled" and state.budget.nudges["garbled"] < _MAX_GARBLED:

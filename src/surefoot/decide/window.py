@@ -67,11 +67,11 @@ def _trim(state: State, room: int) -> Trimmed | None:
 
 def _old_blocks(messages: list[Message], newest: int) -> list[list[int]]:
     """What can be left out, oldest first. Calls stay with their results; the task and last message stay."""
-    last_said = max(i for i, m in enumerate(messages) if isinstance(m, User) and m.nudge is None)
+    said = [i for i, m in enumerate(messages) if isinstance(m, User) and m.nudge is None]
     blocks: list[list[int]] = []
     for index, message in enumerate(messages[:newest]):
         if isinstance(message, Result):
             blocks[-1].append(index)
-        elif index not in (0, last_said):
+        elif index not in (said[0], said[-1]):
             blocks.append([index])
     return blocks

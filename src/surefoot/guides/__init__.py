@@ -7,6 +7,7 @@ for a model that needs it.
 from surefoot.core.errors import ModelError
 from surefoot.core.messages import Reply, Request
 from surefoot.models.base import Backend, Emit
+from surefoot.models.sight import for_model
 
 
 async def prepare(backend: Backend, request: Request, emit: Emit) -> None:
@@ -29,6 +30,7 @@ async def take_turn(backend: Backend, request: Request, emit: Emit) -> Reply:
         except ModelError:
             if not backend.guided:  # The refusal may have shown that it is.
                 raise
+            for_model(request.messages, backend, ())  # A guided model sees no files.
     from surefoot.guides.small import guide
 
     return await guide.take_turn(backend, request, emit)

@@ -212,9 +212,9 @@ def _approval(agent: "Agent", run: Run, call: Call) -> bool:
 
     decision = ask_approval(call)
     if isinstance(decision, str):
-        agent.deny(run.id, call.id, reason=decision or None)
+        agent.deny(run.id, call.id, reason=decision or None, by=stored_runs.user_name())
     else:
-        agent.approve(run.id, call.id)
+        agent.approve(run.id, call.id, by=stored_runs.user_name())
     return True
 
 

@@ -1,5 +1,6 @@
 """What the commands that work on a stored run share."""
 
+import getpass
 import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -78,6 +79,13 @@ def show_next(run: Run, console: "Console | None" = None, *, asked: str | None =
     ending.show_next(console, run, name, resumable=bool(command_of(run)))
 
 
+def user_name() -> str | None:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError, ImportError):  # A container's user may have no name.
+        return None
+
+
 def decide(run_id: str, call_id: str | None, *, approved: bool, reason: str | None = None) -> None:
     """Approve or deny, and say which calls that settled."""
     from surefoot.runtime import decisions
@@ -85,8 +93,8 @@ def decide(run_id: str, call_id: str | None, *, approved: bool, reason: str | No
 
     runs = Runs()
     before = runs.get(run_id)
-    decisions.decide(runs, run_id, call_id, approved=approved, reason=reason)
+    decisions.decide(runs, run_id, call_id, approved=approved, reason=reason, by=user_name())
     undecided = [call for call in before.pending if call.outcome == "pending"]
-    for call in [call for call in before.calls if call.id == call_id] or undecided:
+    for call in [call for call in (*undecided, *before.calls) if call.id == call_id][:1] or undecided:
         show_decision("Approved" if approved else "Denied", call)
     show_next(runs.get(run_id))

@@ -1,14 +1,15 @@
 """`anthropic:`, the Messages API."""
 
 import re
-from contextlib import AbstractAsyncContextManager
 from itertools import groupby
 from types import ModuleType
 from typing import Any
 
+from surefoot.core.files import PDF, File, in_base64
 from surefoot.core.messages import Assistant, Message, Request, Result, StopReason, Usage
 from surefoot.models.base import DEFAULT_WINDOW, Backend, Emit
 from surefoot.models.model import Model
+from surefoot.models.wire.backend import Sending
 from surefoot.models.wire.failures import BadStream, ServerError
 from surefoot.models.wire.flat_schema import flattened
 from surefoot.models.wire.history import History, result_text
@@ -109,6 +110,9 @@ class MessagesReader(Reader):
 
 
 class MessagesBackend(VendorBackend):
+    sdk_name = price_list = "anthropic"
+    url_variable = "ANTHROPIC_BASE_URL"
+    key_variables: tuple[str, ...] = ("ANTHROPIC_API_KEY",)
     default_url = "https://api.anthropic.com"
     path = "/v1/messages"
     pasted = "/v1(/messages)?"
@@ -127,8 +131,7 @@ class MessagesBackend(VendorBackend):
             "max_tokens": self.model.max_output_tokens
             or min(DEFAULT_CAP, (self.window or DEFAULT_WINDOW) // 4),
             "system": request.system,
-            "messages": _messages(request, history),
-            "cache_control": {"type": "ephemeral"},
+            **self.cached(_messages(request, history)),
         }
         if request.tools:
             body["tools"] = [
@@ -143,15 +146,19 @@ class MessagesBackend(VendorBackend):
                 body["tool_choice"] = {"type": "none"}
         return body | self.options
 
+    def cached(self, messages: list[dict[str, Any]]) -> dict[str, Any]:
+        """The fields that send the messages and have them cached."""
+        return {"messages": messages, "cache_control": {"type": "ephemeral"}}
+
     def make_sdk(self, module: ModuleType, **settings: Any) -> Any:
         return module.AsyncAnthropic(open_telemetry=False, **settings)  # The loop makes the spans.
 
-    def create(self, body: dict[str, Any]) -> AbstractAsyncContextManager[Any]:
+    def post(self, body: dict[str, Any]) -> Sending:
         # As `extra_body`, the history skips the SDK's walk over its types, and any option is allowed.
-        call: AbstractAsyncContextManager[Any] = self.sdk.messages.with_streaming_response.create(
+        call = self.sdk.messages.with_streaming_response.create(
             model=self.model.id, max_tokens=body["max_tokens"], messages=[], stream=True, extra_body=body
         )
-        return call
+        return self.raw(call)
 
     def adapt(self, error: ServerError) -> bool:
         return self.stop_replaying(
@@ -176,7 +183,18 @@ def _blocks(message: Message, history: History) -> tuple[str, list[dict[str, Any
         return "assistant", _assistant(message, history)
     if isinstance(message, Result):
         return "user", [_result(message, history)]
-    return "user", [{"type": "text", "text": message.text}]
+    return "user", _content(message.text, message.files)
+
+
+def _content(text: str, files: tuple[File, ...]) -> list[dict[str, Any]]:
+    blocks = [
+        {
+            "type": "document" if file.media_type == PDF else "image",
+            "source": {"type": "base64", "media_type": file.media_type, "data": in_base64(file)},
+        }
+        for file in files
+    ]
+    return [*blocks, {"type": "text", "text": text}]
 
 
 def _assistant(turn: Assistant, history: History) -> list[dict[str, Any]]:
@@ -201,7 +219,7 @@ def _result(result: Result, history: History) -> dict[str, Any]:
     return {
         "type": "tool_result",
         "tool_use_id": _safe(history.id(result.call)),
-        "content": result_text(result),
+        "content": _content(result_text(result), result.files) if result.files else result_text(result),
         "is_error": result.outcome != "ok",
     }
 

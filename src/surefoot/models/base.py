@@ -1,7 +1,7 @@
 """The seam between the loop and a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from surefoot.core.events import Event
@@ -30,6 +30,9 @@ class Backend(ABC):
     window: int | None = DEFAULT_WINDOW
     """The tokens that a request may hold, or None for a backend that fits its own prompts."""
 
+    media_types: Collection[str] = ()
+    """The types of `File` that the model can see, such as `image/png`. `prepare` may set them."""
+
     guided = False
     """The model has no tool calling of its own, so it is reached through `engine` and not `complete`."""
 
@@ -47,9 +50,9 @@ class Backend(ABC):
         """Hold a `guided` model for one turn."""
         raise NotImplementedError
 
-    @abstractmethod
     def cost(self, usage: Usage) -> float | None:
         """The US dollars for one request, or None if the price is unknown. It needs no `prepare`."""
+        return None
 
     async def close(self) -> None:  # noqa: B027
         """Release the connection."""

@@ -1,7 +1,7 @@
 """`Model`: a model's name and settings, and the way from the name to a backend."""
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
@@ -16,6 +16,10 @@ PROVIDERS = {
     "openai": "surefoot.models.openai_responses",
     "anthropic": "surefoot.models.anthropic_messages",
     "openai-chat": "surefoot.models.openai_chat",
+    "gemini": "surefoot.models.gemini",
+    "azure": "surefoot.models.azure",
+    "bedrock": "surefoot.models.bedrock",
+    "vertex": "surefoot.models.vertex",
 }
 
 
@@ -31,6 +35,8 @@ class Model:
         max_output_tokens: The cap on one reply.
         price: A `Price`, or its fields as a tuple or a mapping: US dollars for a million tokens.
         options: Settings that are passed to the provider.
+        backend: A provider of your own, under any name: a `Backend` that all runs share, or a class or
+            function that makes one for each run, which closes it.
     """
 
     name: str
@@ -41,9 +47,13 @@ class Model:
     max_output_tokens: int | None = None
     price: Price | tuple[float, ...] | Mapping[str, float] | None = None
     options: Mapping[str, Any] | None = field(default=None, repr=False)
+    backend: Backend | Callable[[], Backend] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        if self.provider not in PROVIDERS or not (self.id or self.name == "local"):
+        if self.backend is not None:
+            if not (isinstance(self.backend, Backend) or callable(self.backend)):
+                raise InputError(f"backend must be a Backend, or make one, but got {self.backend!r:.80}.")
+        elif self.provider not in PROVIDERS or not (self.id or self.name == "local"):
             forms = ", ".join(f"{provider}:NAME" for provider in PROVIDERS)
             raise InputError(f'"{self.name}" is not a model name. Use local, or one of {forms}.')
         for setting in ("context_window", "max_output_tokens"):
@@ -76,5 +86,9 @@ class Model:
         return Price(**self.price) if isinstance(self.price, Mapping) else Price(*self.price)
 
     def _connect(self) -> Backend:
+        if self.backend is not None:
+            from surefoot.models.own import OwnBackend
+
+            return OwnBackend(self)
         backend: Backend = importlib.import_module(PROVIDERS[self.provider]).connect(self)
         return backend

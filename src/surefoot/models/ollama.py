@@ -11,6 +11,7 @@ import httpx2
 
 from surefoot.core.errors import ModelError
 from surefoot.core.events import Event, Notice, TextDelta
+from surefoot.core.files import in_base64
 from surefoot.core.messages import Assistant, Message, Reply, Request, Result, Usage
 from surefoot.models.base import Backend, Emit
 from surefoot.models.control_tokens import ControlTokens
@@ -29,6 +30,7 @@ from surefoot.models.wire.stream import MAX_BYTES
 
 PORT = 11_434
 DEFAULT_CONTEXT = 16_384  # Ollama sets memory aside for the whole context: about 2 GB for an 8B model.
+_IMAGES = frozenset(("image/png", "image/jpeg", "image/webp"))
 _TOP_LEVEL = ("think", "keep_alive")
 
 
@@ -114,11 +116,10 @@ class OllamaBackend(HttpBackend):
             lambda: self.look_up(self.send(show, asked | {"verbose": True}), MAX_BYTES),
         )
         self.window = self.context = _context(shown, self._chosen_context)
-        if (
-            isinstance(able := shown.get("capabilities"), list)
-            and "completion" in able
-            and "tools" not in able
-        ):
+        able = able if isinstance(able := shown.get("capabilities"), list) else []
+        # Some versions drop the images that a model cannot see, and let it answer anyway.
+        self.media_types = _IMAGES if "vision" in able else frozenset()
+        if "completion" in able and "tools" not in able:
             self._guide(emit)
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
@@ -162,8 +163,7 @@ class OllamaBackend(HttpBackend):
 
     def _guide(self, emit: Emit) -> None:
         emit(Notice(text=f"{self.name} does not support tools, so its calls are guided."))
-        self.guided = True
-        self.window = None
+        self.guided, self.window, self.media_types = True, None, frozenset()
 
 
 class _Engine:
@@ -215,13 +215,14 @@ def _context(shown: dict[str, Any], chosen: int | None) -> int:
 def _message(message: Message, history: History) -> dict[str, Any]:
     if isinstance(message, Assistant):
         return _assistant(message, history)
+    images = {"images": list(map(in_base64, message.files))} if message.files else {}
     if isinstance(message, Result):
         called = {
             "tool_name": history.names.sent(message.call.name),
             "tool_call_id": history.id(message.call),
         }
-        return {"role": "tool", **called, "content": result_text(message)}
-    return {"role": "user", "content": message.text}
+        return {"role": "tool", **called, "content": result_text(message), **images}
+    return {"role": "user", "content": message.text, **images}
 
 
 def _assistant(turn: Assistant, history: History) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from surefoot.core.chat import content_of, with_returned_files
 from surefoot.core.messages import Assistant, Message, Reply, Request, Result, Usage
 from surefoot.models.base import Backend, Emit
 from surefoot.models.control_tokens import ControlTokens, tags_in
@@ -35,6 +36,7 @@ _REASONING = ("reasoning_content", "reasoning")
 _WINDOW_KEYS = ("max_model_len", "loaded_context_length", "context_length", "context_window")
 _TEMPLATE_KEYS = ("chat_template", "bos_token", "eos_token")
 _BAD_THINKING = r"reasoning(_content|_details)?\W.{0,40}(unsupp|not|passed back|missing)|thought.?signature"
+_FILE_DATA = re.compile(r";base64,[\w+/=]+")
 _DISPENSABLE = ("stream_options", "response_format", "tool_choice", "max_tokens")
 
 
@@ -169,14 +171,17 @@ class ChatBackend(HttpBackend):
         return next(sizes, None) or OLLAMA_DEFAULT_WINDOW
 
     def body(self, request: Request, history: History) -> dict[str, Any]:
-        messages = [{"role": "system", "content": request.system}, *history.converted(request, _message)]
+        converted = history.converted(request, _message)
+        if history.has_files:
+            converted = with_returned_files(zip(converted, request.messages, strict=True))
+        messages = [{"role": "system", "content": request.system}, *converted]
         body: dict[str, Any] = {
             "model": self.model.id,
             "messages": self._quirks.mend(messages),
             "stream": True,
             "stream_options": {"include_usage": True},
         }
-        if schema := answer_schema(request):
+        if (schema := answer_schema(request)) and schema.get("type") == "object":  # OpenAI takes no other.
             body["response_format"] = {
                 "type": "json_schema",
                 "json_schema": {"name": "answer", "schema": schema},
@@ -208,7 +213,7 @@ class ChatBackend(HttpBackend):
             return reply
         # The server counts nothing. An estimate keeps `max_cost` working, where 0 would switch it off.
         written = len(reply.text) + sum(len(call.name) + len(str(call.arguments)) for call in reply.calls)
-        return replace(reply, usage=Usage(len(json.dumps(body)) // 4, -(-written // 4)))
+        return replace(reply, usage=Usage(len(_FILE_DATA.sub("", json.dumps(body))) // 4, -(-written // 4)))
 
 
 def _message(message: Message, history: History) -> dict[str, Any]:
@@ -216,7 +221,7 @@ def _message(message: Message, history: History) -> dict[str, Any]:
         return _assistant(message, history)
     if isinstance(message, Result):
         return {"role": "tool", "tool_call_id": history.id(message.call), "content": result_text(message)}
-    return {"role": "user", "content": message.text}
+    return {"role": "user", "content": content_of(message.text, message.files)}
 
 
 def _assistant(turn: Assistant, history: History) -> dict[str, Any]:

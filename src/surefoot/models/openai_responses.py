@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+from surefoot.core.files import PDF, File, data_url
 from surefoot.core.messages import Assistant, Message, Reply, Request, Result
 from surefoot.models.base import Backend, Emit
 from surefoot.models.model import Model
+from surefoot.models.wire.backend import Sending
 from surefoot.models.wire.failures import ServerError
 from surefoot.models.wire.flat_schema import flattened
 from surefoot.models.wire.history import History, result_text
@@ -91,6 +92,9 @@ class ResponsesReader(Reader):
 
 
 class ResponsesBackend(VendorBackend):
+    sdk_name = price_list = "openai"
+    url_variable = "OPENAI_BASE_URL"
+    key_variables: tuple[str, ...] = ("OPENAI_API_KEY",)
     default_url = "https://api.openai.com/v1"
     path = pasted = "/responses"
     reader = ResponsesReader
@@ -112,7 +116,7 @@ class ResponsesBackend(VendorBackend):
             ]
             if request.purpose == "answer":
                 body["tool_choice"] = "none"
-        if request.output is not None:
+        if request.output and request.output.get("type") == "object":  # The API takes no other.
             form = {"type": "json_schema", "name": "answer", "schema": request.output, "strict": False}
             body["text"] = {"format": form}
         if self.model.max_output_tokens:
@@ -122,11 +126,11 @@ class ResponsesBackend(VendorBackend):
     def make_sdk(self, module: ModuleType, **settings: Any) -> Any:
         return module.AsyncOpenAI(**settings)
 
-    def create(self, body: dict[str, Any]) -> AbstractAsyncContextManager[Any]:
-        call: AbstractAsyncContextManager[Any] = self.sdk.responses.with_streaming_response.create(
+    def post(self, body: dict[str, Any]) -> Sending:
+        call = self.sdk.responses.with_streaming_response.create(
             model=self.model.id, stream=True, extra_body=body
         )
-        return call
+        return self.raw(call)
 
     def adapt(self, error: ServerError) -> bool:
         return self.stop_replaying(error, "encrypted.content|'reasoning'")
@@ -144,10 +148,20 @@ def _items(message: Message, history: History) -> list[dict[str, Any]]:
             {
                 "type": "function_call_output",
                 "call_id": history.id(message.call),
-                "output": result_text(message),
+                "output": _content(result_text(message), message.files),
             }
         ]
-    return [{"role": "user", "content": message.text}]
+    return [{"role": "user", "content": _content(message.text, message.files)}]
+
+
+def _content(text: str, files: tuple[File, ...]) -> Any:
+    parts = [
+        {"type": "input_file", "filename": file.name or "file.pdf", "file_data": data_url(file)}
+        if file.media_type == PDF
+        else {"type": "input_image", "image_url": data_url(file), "detail": "auto"}
+        for file in files
+    ]
+    return [{"type": "input_text", "text": text}, *parts] if parts else text
 
 
 def _assistant(turn: Assistant, history: History) -> list[dict[str, Any]]:

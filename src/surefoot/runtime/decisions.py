@@ -3,40 +3,50 @@
 import json
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from surefoot.core.errors import InputError, JournalError
 from surefoot.core.events import Decided, Resolved, StateChanged
-from surefoot.core.state import State
+from surefoot.core.state import Slot
 from surefoot.runtime.journal import Journal
 from surefoot.runtime.runs import Runs
 from surefoot.runtime.secrets import Secrets
 
+Calls = dict[str, tuple[Journal, Slot]]
+
 
 def decide(
-    runs: Runs, run_id: str, call_id: str | None, *, approved: bool, reason: str | None = None
+    runs: Runs,
+    run_id: str,
+    call_id: str | None,
+    *,
+    approved: bool,
+    reason: str | None = None,
+    by: str | None = None,
 ) -> None:
     """Approve or deny one call, or every call that waits. Until a call starts, a yes can be taken back."""
-    with _editing(runs, run_id) as journal:
-        slots = journal.state.slots
-        if call_id is None:
-            chosen = [slot for slot in slots.values() if slot.undecided]
-        else:
-            slot = slots.get(call_id)
-            chosen = [slot] if slot and slot.asked and slot.call.outcome == "pending" else []
+    if by is not None and not (isinstance(by, str) and by.strip() and len(by) <= 256):
+        raise InputError(f"by must be a name of up to 256 characters, not {by!r:.60}.")
+    with _open_calls(runs, run_id) as calls:
+        chosen = [
+            (journal, slot)
+            for name, (journal, slot) in calls.items()
+            if (slot.undecided if call_id is None else name == call_id and slot.asked)
+            if slot.call.outcome == "pending" and not slot.call.child
+        ]
         if not chosen:
-            raise InputError(_nothing_to_decide(journal.state, call_id, "waits for approval"))
-        for slot in chosen:
-            journal.append(Decided(call_id=slot.call.id, approved=approved, reason=reason))
+            raise InputError(_nothing_to_decide(run_id, calls, call_id, "waits for approval"))
+        for journal, slot in chosen:
+            journal.append(Decided(call_id=slot.call.id, approved=approved, reason=reason, by=by))
 
 
 def resolve(runs: Runs, run_id: str, call_id: str, *, happened: bool) -> None:
-    with _editing(runs, run_id) as journal:
-        slot = journal.state.slots.get(call_id)
-        if slot is None or slot.call.outcome != "unknown":
-            raise InputError(_nothing_to_decide(journal.state, call_id, "has an unknown outcome"))
-        journal.append(Resolved(call_id=call_id, happened=happened))
+    with _open_calls(runs, run_id) as calls:
+        if call_id not in calls or calls[call_id][1].call.outcome != "unknown":
+            raise InputError(_nothing_to_decide(run_id, calls, call_id, "has an unknown outcome"))
+        journal, slot = calls[call_id]
+        journal.append(Resolved(call_id=slot.call.id, happened=happened))
 
 
 def update_state(runs: Runs, run_id: str, changes: Mapping[str, Any]) -> None:
@@ -60,11 +70,23 @@ def _editing(runs: Runs, run_id: str) -> Iterator[Journal]:
         journal.close()
 
 
-def _nothing_to_decide(state: State, call_id: str | None, condition: str) -> str:
+@contextmanager
+def _open_calls(runs: Runs, run_id: str) -> Iterator[Calls]:
+    """Those of a run and of its sub-agents, by the ids in `Run.pending`, with all their journals held."""
+    with _editing(runs, run_id) as journal, ExitStack() as held:
+        calls = {slot.call.id: (journal, slot) for slot in journal.state.open_slots}
+        for call_id, child in runs.open_children(journal.state):
+            inner = held.enter_context(_open_calls(runs, child))
+            calls |= {f"{call_id}.{name}": found for name, found in inner.items()}
+        yield calls
+
+
+def _nothing_to_decide(run_id: str, calls: Calls, call_id: str | None, condition: str) -> str:
     named = f' "{call_id}"' if call_id else ""
     hints = [
-        f" {call.id} ({call.name}) "
-        + ("has an unknown outcome: use resolve." if call.outcome == "unknown" else "waits for approval.")
-        for call in state.view().pending
+        f" {name} ({slot.call.name}) "
+        + ("waits for approval." if slot.undecided else "has an unknown outcome: use resolve.")
+        for name, (_, slot) in calls.items()
+        if slot.undecided or slot.call.outcome == "unknown"
     ]
-    return f"Run {state.run_id} has no call{named} that {condition}.{''.join(hints)}"
+    return f"Run {run_id} has no call{named} that {condition}.{''.join(hints)}"

@@ -1,10 +1,8 @@
 """Running tools: the intent first, then the call under its time limit, then the result."""
 
 import asyncio
-import logging
 import math
 import time
-import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from functools import partial
 from inspect import isawaitable, iscoroutinefunction
@@ -13,33 +11,33 @@ from typing import Any
 
 from surefoot.core.errors import OutcomeUnknown, ToolError
 from surefoot.core.events import CallFinished, CallStarted
+from surefoot.core.files import File
 from surefoot.core.history import cut
 from surefoot.core.messages import Effect, Outcome
 from surefoot.core.run import Call
-from surefoot.runtime import async_tools, threads
+from surefoot.runtime import async_tools, hooks, threads
 from surefoot.runtime.blocking import Caller, interruption_in
-from surefoot.runtime.outcomes import describe, message_of, reach_of
+from surefoot.runtime.outcomes import describe, log_failure, message_of, reach_of
 from surefoot.runtime.results import JOURNAL_LIMIT, MAX_ITEMS, as_text
 from surefoot.runtime.session import Session
 from surefoot.runtime.user_code import ADVICE
-from surefoot.tools.context import Context
 from surefoot.tools.tool import DEFAULT_TIMEOUT, Tool
 
 _UNKNOWN = "so it may or may not have happened."
-_log = logging.getLogger("surefoot")
-_log.addHandler(logging.NullHandler())
 
 
 async def run_calls(calls: list[Call], session: Session) -> None:
     """Run calls together, journalling each result as it comes."""
-    tools, left = session.code.tools, session.seconds_left
+    tools = session.code.tools
     if caller := _caller_for(calls, session):
         calls = calls[:1]
+    calls, left = await hooks.permitted(calls, session), session.seconds_left
     for call in calls:
         await _declare(call, tools[call.name].effect, session, in_step=caller is not None)
     began = time.monotonic()
     limits = {call.id: min(tools[call.name].timeout, math.inf if left is None else left) for call in calls}
-    running = {asyncio.create_task(_attempt(tools[call.name], call, session, caller)): call for call in calls}
+    files: dict[str, list[File]] = {call.id: [] for call in calls}
+    running = {asyncio.create_task(_attempt(call, files[call.id], session, caller)): call for call in calls}
     try:
         while running:
             wait = began + min(limits[call.id] for call in running.values()) - time.monotonic()
@@ -54,7 +52,8 @@ async def run_calls(calls: list[Call], session: Session) -> None:
                     if isinstance(result, BaseException):
                         raise result
                     result.seconds = round(seconds, 4)
-                    session.record(result)
+                    await hooks.review(call, result, files[call.id], session)
+                    hooks.record_result(result, files[call.id], session)
     finally:
         for task in running:
             task.cancel()
@@ -68,7 +67,7 @@ def _caller_for(calls: list[Call], session: Session) -> Caller | None:
     functions = [tool.function for tool in tools]
     if caller.is_needed_by(session.deps, functions):
         return caller
-    is_unhurried = tools[0].timeout == DEFAULT_TIMEOUT and session.rules.timeout is None
+    is_unhurried = tools[0].timeout == DEFAULT_TIMEOUT and session.seconds_left is None
     is_lone = len(calls) == 1 and not iscoroutinefunction(functions[0])
     return caller if is_lone and is_unhurried and caller.is_free else None
 
@@ -90,12 +89,10 @@ async def _declare(call: Call, effect: Effect, session: Session, *, in_step: boo
 
 
 async def _attempt(
-    tool: Tool, call: Call, session: Session, caller: Caller | None
+    call: Call, files: list[File], session: Session, caller: Caller | None
 ) -> CallFinished | BaseException:
-    run, reveal = session.view(), session.reveal
-    context = Context(
-        run_id=run.id, call_id=call.id, deps=session.deps, state=run.state, messages=run.messages
-    )
+    """The files that the tool returns are added to `files`."""
+    tool, context, reveal = session.code.tools[call.name], session.context(call.id), session.reveal
     outcome: Outcome = "ok"
     try:
         value = await _value_of(
@@ -109,7 +106,7 @@ async def _attempt(
     except BaseException as error:  # Raised inside a task, KeyboardInterrupt would stop the event loop.
         return error
     try:
-        finished = _finished(call, outcome, as_text(value))
+        finished = _finished(call, outcome, as_text(value, files))
     except Exception as error:
         unreadable = OutcomeUnknown(f"{describe(f'Reading the result of {call.name}', error)}, {_UNKNOWN}")
         return _failed(tool, call, unreadable.with_traceback(error.__traceback__), session)
@@ -152,7 +149,7 @@ async def _settled(value: Any) -> Any:
 
 def _failed(tool: Tool, call: Call, error: BaseException, session: Session) -> CallFinished:
     if not isinstance(error, asyncio.CancelledError):
-        _log_failure(call, error, session)
+        log_failure(call.name, call.id, error, session)
     cause, reach = describe(call.name, error), reach_of(error)
     if isinstance(error, OutcomeUnknown):
         return _finished(call, "unknown" if tool.effect == "unsafe" else "error", message_of(error))
@@ -163,14 +160,6 @@ def _failed(tool: Tool, call: Call, error: BaseException, session: Session) -> C
             "\nIt did not connect, so it did not act." if reach == "never" else "\nIt may have partly run."
         )
     return _finished(call, "error", f"{cause}\n{ADVICE}")
-
-
-def _log_failure(call: Call, error: BaseException, session: Session) -> None:
-    trace, place = "".join(traceback.format_exception(error)), (call.name, call.id, session.state.run_id)
-    if (clean := session.journal.secrets.scrub(trace)) == trace:
-        _log.error("%s (%s of run %s) failed", *place, exc_info=error)
-    else:
-        _log.error("%s (%s of run %s) failed\n%s", *place, clean)
 
 
 def _timed_out(task: asyncio.Task[Any], call: Call, limit: float, session: Session) -> CallFinished:

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from surefoot.core.errors import InputError
 from surefoot.core.events import Record, RunResumed, parse_record
-from surefoot.core.state import State
+from surefoot.core.files import File, entry
 from surefoot.runtime.runs import Runs, check_id
 from surefoot.runtime.secrets import MARKER, Secrets
 from surefoot.runtime.stores import Writer
@@ -21,8 +22,8 @@ class Journal:
 
     def __init__(self, runs: Runs, run_id: str, secrets: Secrets) -> None:
         check_id(run_id)
-        self.state = State(run_id)
-        self._runs, self.secrets = runs, secrets
+        self.state = runs.new_state(run_id)
+        self.runs, self.secrets = runs, secrets
         self._writer: Writer | None = None
 
     @property
@@ -35,12 +36,12 @@ class Journal:
 
         A short wait rides out a reader's look at the lock, or a cancelled run that is still closing.
         """
-        store, run_id = self._runs.store, self.state.run_id
+        store, run_id = self.runs.store, self.state.run_id
         for _ in range(25):
             self._writer = store.try_open(run_id)
             if self._writer:
                 if store.exists(run_id):
-                    _, self.state = self._runs.read(run_id)
+                    _, self.state = self.runs.read(run_id)
                 return
             yield 0.02
         raise InputError(f"Run {run_id} is already running elsewhere. Wait for it, or stop it.")
@@ -51,20 +52,26 @@ class Journal:
         if self.secrets.may_be_in(line) or (not line.isascii() and _SURROGATE.search(line)):
             record = parse_record(self.secrets.hide(json.loads(line), self.state.run_id))
             line = _encode(record.to_dict())
-            self.state.has_markers |= MARKER in line
+        self.state.has_markers |= MARKER in line
         if not line.isascii():
             line = _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
         self.writer.append(line)
         self.state.apply(record)
         return record
 
+    def keep(self, files: Sequence[File]) -> list[dict[str, Any]]:
+        """Store files, ahead of the record that names them. Returns their entries for that record."""
+        for file in files:
+            self.writer.put_file(file.digest, file.data)
+        return list(map(entry, files))
+
     def rewind(self, messages: int) -> None:
         """Take the state back to where the first `messages` of the person's had been dealt with."""
-        records, _ = self._runs.read(self.state.run_id)
+        records, _ = self.runs.read(self.state.run_id)
         later = [
             at for at, one in enumerate(records) if isinstance(one, RunResumed) and one.message is not None
         ]
-        self.state = State(self.state.run_id, records[: later[messages - 1]])
+        self.state = self.runs.new_state(self.state.run_id, records[: later[messages - 1]])
 
     def close(self) -> None:
         if self._writer:

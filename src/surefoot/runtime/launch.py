@@ -3,55 +3,17 @@
 import asyncio
 import copy
 import datetime
-import json
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from surefoot.core.errors import InputError, JournalError
-from surefoot.core.events import Event, Record, RunResumed, RunStarted, RunStopped
+from surefoot.core.events import ChildEvent, Event, Record, RunResumed, RunStarted, RunStopped
 from surefoot.models.base import Emit
 from surefoot.runtime import loop
-from surefoot.runtime.session import Session
-
-MAX_MESSAGE = 4_000_000
-
-
-@dataclass(frozen=True)
-class Order:
-    """What the caller asked for: a new run if there is a `question`, else a resume."""
-
-    run_id: str
-    question: str | None = None
-    message: str | None = None
-    deps: Any = None
-    meta: Mapping[str, Any] | None = None
-    message_id: str | None = None
-
-    def __post_init__(self) -> None:
-        for text in (self.question, self.message):
-            if text is not None:
-                _check_message(text)
-        if self.message_id is not None:
-            if not (isinstance(self.message_id, str) and 0 < len(self.message_id) <= 256):
-                raise InputError(
-                    f"message_id must be text of up to 256 characters, not {self.message_id!r:.60}."
-                )
-            if self.message is None:
-                raise InputError("message_id names a message, but none was given. Pass one, or leave it out.")
-        try:
-            json.dumps(dict(self.meta or {}), allow_nan=False)
-        except (TypeError, ValueError) as error:
-            raise InputError(f"meta must hold JSON values only: {error}.") from None
-
-
-def _check_message(text: object) -> None:
-    if not isinstance(text, str):
-        raise InputError(f"The question must be text, but got {type(text).__name__}.")
-    if not text.strip():
-        raise InputError("The question is empty. Say what the agent is to do.")
-    if len(text) > MAX_MESSAGE:
-        raise InputError(f"The question has {len(text):,} characters; the limit is {MAX_MESSAGE:,}.")
+from surefoot.runtime.order import Order
+from surefoot.runtime.session import Parent, Session
 
 
 async def launch(order: Order, session: Session) -> None:
@@ -59,17 +21,24 @@ async def launch(order: Order, session: Session) -> None:
     try:
         for pause in session.journal.acquire():
             await asyncio.sleep(pause)
-        place = _place_of_repeat(order, session)
-        opening = _opening(order if place is None else replace(order, message=None, message_id=None), session)
+        _check_same_run(order, session)
+        if (place := _place_of_repeat(order, session)) is not None:
+            order = replace(order, message=None, message_id=None, files=())
         if is_past := place is not None and place + 1 < len(session.state.said):
             session.journal.rewind((place or 0) + 1)
             if session.state.stop is None:
                 session.state.abandon()
-        if (stop := session.state.stop) and (is_past or _is_finished(stop, order, place is not None)):
-            session.emit(opening)
+        # A request that is sent again is a retry, which must not renew the limits as a resume does.
+        is_retry = place is not None or bool(order.question and not session.parent)
+        endings = ("answered", "limit") if is_retry else ("answered",) * (order.message is None)
+        if (stop := session.state.stop) and (is_past or stop.status in endings):
+            session.emit(_opening(order, session))
             session.emit(stop)
         else:
-            await loop.drive(session, opening)
+            await _instruct(order, session)
+            if session.parent:
+                _share_limits(session, session.parent)
+            await loop.drive(session, _opening(order, session), launch)
     except JournalError as error:
         loop.stop_unjournalled(session, error)
     finally:
@@ -78,46 +47,86 @@ async def launch(order: Order, session: Session) -> None:
             await backend.close()
 
 
+def _check_same_run(order: Order, session: Session) -> None:
+    if (start := session.state.start) is None:
+        if order.question is None and order.message is None:
+            raise InputError(f"Run {order.run_id} was stopped before its question was saved. Start it again.")
+    elif start.parent and not session.parent:
+        raise InputError(f"Run {order.run_id} is a sub-agent's. Resume run {start.parent['run_id']}.")
+    elif order.question is not None and not (start.parent or _is_same(order.question, order, 0, session)):
+        raise InputError(
+            f"Run {order.run_id} already exists, with another question or other files. "
+            "Use a new run_id, or resume it."
+        )
+
+
 def _place_of_repeat(order: Order, session: Session) -> int | None:
     """Which of the person's messages this one is, if its `message_id` has been sent before."""
     place = session.state.message_ids.get(order.message_id or "")
-    if place is not None and not _is_same(order.message or "", session.state.said[place], session):
+    if place is not None and not _is_same(order.message or "", order, place, session):
         raise InputError(
             f'Run {order.run_id} already has another message with the id "{order.message_id}". Use a new id.'
         )
     return place
 
 
-def _is_same(message: str, stored: str, session: Session) -> bool:
-    secrets = session.journal.secrets
-    return stored in (secrets.scrub(message), secrets.mark(message, session.state.run_id))
+def _is_same(message: str, order: Order, place: int, session: Session) -> bool:
+    secrets, state = session.journal.secrets, session.state
+    spellings = secrets.scrub(message), secrets.mark(message, state.run_id)
+    return state.said[place] in spellings and state.attached[place] == [file.digest for file in order.files]
 
 
-def _is_finished(stop: RunStopped, order: Order, is_repeat: bool) -> bool:
-    # A request that is sent again is a retry, which must not renew the limits as a resume does.
-    if is_repeat or order.question:
-        return stop.status in ("answered", "limit")
-    return stop.status == "answered" and order.message is None
+async def _instruct(order: Order, session: Session) -> None:
+    """Settle the instructions. A function is asked once for each message, and the journal keeps its words."""
+    state, write, message = session.state, session.code.instructions, order.message
+    system = state.said.system or [item["text"] for item in order.history if item["role"] == "system"]
+    if state.start is None:
+        message = order.question or message
+    if write and message is None:
+        session.adjust(instructions=state.instructions)
+    elif write or system:
+        text: object = session.rules.instructions
+        if write:
+            context = session.context("")
+            context.messages += (message or "",)
+            text = await session.call_hook(partial(write, context))
+        if not isinstance(text, str):
+            raise InputError(f"The instructions function must return text, not {type(text).__name__}.")
+        joined = "\n\n".join(dict.fromkeys(filter(None, [text, *system])))
+        session.adjust(instructions=session.journal.secrets.scrub(joined))
+
+
+def _share_limits(session: Session, parent: Parent) -> None:
+    """A sub-agent has no more money or time than its parent has left."""
+    above, caps = parent.session, [session.rules.max_cost]
+    if above.rules.max_cost is not None:
+        counted = above.state.slots[parent.call_id].child_totals[1]
+        caps.append(max(above.rules.max_cost - above.state.known_cost + counted, 0.0))
+    left = above.seconds_left
+    session.adjust(
+        max_cost=min((cap for cap in caps if cap is not None), default=None),
+        deadline=None if left is None else session.state.seconds + left,
+        recalled=bool(above.state.queued) or above.rules.recalled,
+    )
 
 
 def _opening(order: Order, session: Session) -> Record:
-    start, rules = session.state.start, session.rules
+    rules, parent, keep = session.rules, session.parent, session.journal.keep
     today = datetime.date.today().isoformat()
-    if start is None:
-        if (question := order.question or order.message) is None:
-            raise InputError(f"Run {order.run_id} was stopped before its question was saved. Start it again.")
+    if session.state.start is None:
+        keep(order.history_files)
         return RunStarted(
             run_id=order.run_id,
-            question=question,
+            question=order.question or order.message or "",
             today=today,
             instructions=rules.instructions,
             model=session.backends["main"].name,
             setup=rules.checksum,
             meta=dict(order.meta or {}),
-        )
-    if order.question is not None and not _is_same(order.question, start.question, session):
-        raise InputError(
-            f"Run {order.run_id} already exists, with another question. Use a new run_id, or resume it."
+            files=keep(order.files),
+            history=order.history,
+            parent={"run_id": parent.session.state.run_id, "call_id": parent.call_id} if parent else None,
+            doubts=parent.doubts if parent else [],
         )
     return RunResumed(
         run_id=order.run_id,
@@ -125,6 +134,8 @@ def _opening(order: Order, session: Session) -> Record:
         setup=rules.checksum,
         message=order.message,
         message_id=order.message_id,
+        files=keep(order.files) if order.message else [],
+        instructions=rules.instructions if session.code.instructions and order.message else None,
     )
 
 
@@ -149,7 +160,7 @@ async def stream(
             if isinstance(event, RunStopped):
                 await asyncio.wait([task])  # The reader may go straight on to approve or resume.
             # The run's state shares a record's values, such as the arguments that were approved.
-            yield copy.deepcopy(event) if isinstance(event, Record) else event
+            yield copy.deepcopy(event) if isinstance(event, Record | ChildEvent) else event
             queue.task_done()
     finally:
         if not task.done():

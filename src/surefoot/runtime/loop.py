@@ -1,12 +1,9 @@
 """The loop: decide what comes next, do it, journal what happened, and repeat."""
 
-import copy
 from functools import partial
-from inspect import isawaitable
 
 from surefoot.core.errors import JournalError, ModelError
-from surefoot.core.events import Decided, Record, RunStopped
-from surefoot.core.run import Call
+from surefoot.core.events import Record, RunStopped
 from surefoot.decide.actions import (
     AskModel,
     AskPerson,
@@ -15,22 +12,24 @@ from surefoot.decide.actions import (
     Note,
     RequestApproval,
     RunCalls,
+    RunChild,
+    ScreenCalls,
     Stop,
 )
 from surefoot.decide.next_action import next_action
-from surefoot.runtime import async_tools, threads
+from surefoot.runtime import children, hooks
 from surefoot.runtime.executor import run_calls
 from surefoot.runtime.screening import refuse_invalid
 from surefoot.runtime.session import Session
 from surefoot.runtime.turns import take_turn
 
 
-async def drive(session: Session, opening: Record) -> None:
-    """Take a run from its start, or from where it stood, to its next stop."""
+async def drive(session: Session, opening: Record, launch: children.Launch) -> None:
+    """Take a run from its start, or from where it stood, to its next stop. `launch` runs its sub-agents."""
     session.start_clock()
     try:
         session.record(opening)
-        _stop(session, await _loop(session))
+        _stop(session, await _loop(session, launch))
     except ModelError as error:
         _abort(session, Stop("failed", str(error)))
     except JournalError as error:
@@ -43,7 +42,7 @@ async def drive(session: Session, opening: Record) -> None:
         raise
 
 
-async def _loop(session: Session) -> Stop:
+async def _loop(session: Session, launch: children.Launch) -> Stop:
     while True:
         if session.caught_up:
             await session.caught_up()
@@ -52,13 +51,17 @@ async def _loop(session: Session) -> Stop:
         match next_action(session.state, session.rules, session.seconds):
             case AskModel() as action:
                 await take_turn(action, session)
+            case RunCalls() | RunChild() | ScreenCalls() | RequestApproval() if refuse_invalid(session):
+                pass
             case RunCalls(calls):
-                if not refuse_invalid(session):
-                    await run_calls(calls, session)
+                await run_calls(calls, session)
+            case RunChild(call):
+                await children.run_child(call, session, launch)
+            case ScreenCalls(calls):
+                for call in calls:
+                    await hooks.screen(call, session)
             case RequestApproval(calls):
-                for call in [] if refuse_invalid(session) else calls:
-                    request = partial(session.code.request_approval, session.revealed(call), session.view())
-                    session.record(await session.call_back(request))
+                await hooks.request_approval(calls, session)
             case ConsultTools(may_conclude):
                 consult = partial(session.code.consult_tools, session.view(), may_conclude)
                 session.journal.append(await session.call_back(consult))
@@ -69,27 +72,10 @@ async def _loop(session: Session) -> Stop:
                 for record in records:
                     session.record(record)
             case AskPerson(calls, reason):
-                if not await _ask_person(calls, session):
+                if not await hooks.ask_person(calls, session):
                     return Stop("waiting", reason)
             case Stop() as stop:
                 return stop
-
-
-async def _ask_person(calls: list[Call], session: Session) -> bool:
-    """Put each call to the `on_approval` callback. Returns whether any was decided."""
-    decided = False
-    for call in calls if session.on_approval else ():
-        assert session.on_approval
-        with session.clock_stopped():
-            ask, caller = partial(session.on_approval, copy.deepcopy(session.revealed(call))), session.caller
-            decision = await (caller.call(ask) if caller and not caller.has_loop else threads.call(ask))
-            if isawaitable(decision):
-                decision = await async_tools.run(partial(lambda pending: pending, decision), caller)
-        if decision is not None:
-            reason = decision if isinstance(decision, str) else None
-            session.record(Decided(call_id=call.id, approved=decision is True, reason=reason))
-            decided = True
-    return decided
 
 
 def _stop(session: Session, stop: Stop) -> None:

@@ -1,11 +1,16 @@
 """What an exception says of whether a tool acted. Clients are known by their classes' names, unimported."""
 
 import errno
+import logging
 import re
+import traceback
 from collections.abc import Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from surefoot.core.errors import OutcomeUnknown
+
+if TYPE_CHECKING:
+    from surefoot.runtime.session import Session
 
 Reach = Literal["never", "lost", "unclear"]
 
@@ -32,6 +37,8 @@ _DRIVER_LOST = re.compile(
     r"|(lost|closed|terminating|reset).{0,20}connection|connection.{0,20}(lost|closed|reset|terminated)"
 )
 _MOST_EXCEPTIONS = 200
+_log = logging.getLogger("surefoot")
+_log.addHandler(logging.NullHandler())
 
 
 def reach_of(error: BaseException) -> Reach:
@@ -110,3 +117,11 @@ def describe(name: str, error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup):  # A task group's own message says nothing.
         error = error.exceptions[0]
     return f"{name} failed with {type(error).__name__}: {message_of(error)}"
+
+
+def log_failure(name: str, call_id: str, error: BaseException, session: "Session") -> None:
+    trace, place = "".join(traceback.format_exception(error)), (name, call_id, session.state.run_id)
+    if (clean := session.journal.secrets.scrub(trace)) == trace:
+        _log.error("%s (%s of run %s) failed", *place, exc_info=error)
+    else:
+        _log.error("%s (%s of run %s) failed\n%s", *place, clean)

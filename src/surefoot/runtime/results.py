@@ -1,41 +1,65 @@
 """Whatever a tool returned, as text."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from typing import Any
+
+from surefoot.core.errors import InputError
+from surefoot.core.files import MAX_FILES, File, checked, label
 
 JOURNAL_LIMIT = 1_000_000  # The characters of one result that the journal keeps.
 MAX_ITEMS = 100_000  # Taken from a table, or from a generator, which may never end.
 
 
-def as_text(value: Any) -> str:
-    """It raises whatever the value's own methods do."""
+def as_text(value: Any, files: list[File]) -> str:
+    """Each `File` in the value is named in the text, and added to `files`.
+
+    It raises whatever the value's own methods do.
+    """
     if value is None:
         return "Done; nothing was returned."
+    rest = (item for item in value if not isinstance(item, str)) if isinstance(value, list | tuple) else ()
+    if {isinstance(item, File) for item in rest} == {True}:  # Texts and files, one to a line.
+        return "\n".join(item if isinstance(item, str) else _attach(item, files) for item in value)
     try:
-        return _text(value) or "(empty)"
+        return _text(value, partial(_jsonable, files=files)) or "(empty)"
     except (TypeError, ValueError, RecursionError):  # Keys that JSON cannot have, or a cycle.
         return str(value)
 
 
-def _text(value: Any) -> str:
+def _text(value: Any, jsonable: Callable[[Any], Any]) -> str:
     if isinstance(value, bytes | bytearray):
         return value[: JOURNAL_LIMIT + 1].decode(errors="replace")
     if not isinstance(value, str | int | float | list | tuple | dict):
-        value = _jsonable(value)  # A date or a Decimal becomes text, which needs no quotes.
+        value = jsonable(value)  # A date or a Decimal becomes text, which needs no quotes.
     if isinstance(value, str):
         return value
     pieces, size = [], 0
-    for piece in json.JSONEncoder(ensure_ascii=False, default=_jsonable).iterencode(value):
+    for piece in json.JSONEncoder(ensure_ascii=False, default=jsonable).iterencode(value):
         pieces.append(piece[: JOURNAL_LIMIT + 1])
         if (size := size + len(piece)) > JOURNAL_LIMIT:
             break
     return "".join(pieces)
 
 
-def _jsonable(value: Any) -> Any:
+def _jsonable(value: Any, files: list[File]) -> Any:
     from pydantic_core import to_jsonable_python
 
-    return to_jsonable_python(value, fallback=_unpacked)
+    return to_jsonable_python(
+        value, fallback=lambda other: _attach(other, files) if isinstance(other, File) else _unpacked(other)
+    )
+
+
+def _attach(file: File, files: list[File]) -> str:
+    """A file that cannot be used is no reason to make the call again, so it is only reported."""
+    if len(files) == MAX_FILES:
+        return f"[A file is left out: one result takes {MAX_FILES} at most.]"
+    try:
+        files.append(checked(file, "The tool's file"))
+    except InputError as error:
+        return f"[{error}]"
+    return f"[File: {label(files[-1])}]"
 
 
 def _unpacked(value: Any) -> Any:

@@ -1,14 +1,17 @@
 """The runs in a store: finding, reading and deleting them."""
 
+import hashlib
 import json
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from surefoot.core.errors import InputError
-from surefoot.core.events import FORMAT, Record, Status, parse_record
+from surefoot.core.events import FORMAT, Record, RunStarted, Status, parse_record
 from surefoot.core.run import Run
 from surefoot.core.state import State
 from surefoot.runtime.secrets import MARKER
@@ -17,6 +20,7 @@ from surefoot.runtime.stores.files import FileStore
 
 _MARK = re.compile("[._-]")
 _MARKER = MARKER.encode()
+_CHILD_ID = re.compile("sub_[0-9a-f]{16}")
 _RUN_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@+=-]{0,127}")
 
 
@@ -39,6 +43,11 @@ def check_id(run_id: str) -> None:
         raise InputError(
             f"{run_id!r:.140} cannot be a run id. Use a string of up to 128 letters, digits and _ . -"
         )
+
+
+def child_id(parent: RunStarted, call_id: str) -> str:
+    """The id of a sub-agent's run. Its form tells it from a run that a person started, with no reading."""
+    return f"sub_{hashlib.sha256(f'{parent.run_id} {parent.at} {call_id}'.encode()).hexdigest()[:16]}"
 
 
 @dataclass(frozen=True)
@@ -66,10 +75,13 @@ class Runs:
             )
 
     def recent(self) -> list[tuple[float, str]]:
-        """Each run's time of last change and its id, newest first. A sync tool's stray copies are none."""
+        """Each run's time of last change and its id, newest first.
+
+        The runs of sub-agents are part of their parents', and a sync tool's stray copies are none.
+        """
         runs = [run for run in self.store.recent() if _RUN_ID.fullmatch(run[1])]
         ids = {run_id for _, run_id in runs}
-        return [run for run in runs if not self._is_copy(run[1], ids)]
+        return [run for run in runs if not (_CHILD_ID.fullmatch(run[1]) or self._is_copy(run[1], ids))]
 
     def _is_copy(self, name: str, ids: set[str]) -> bool:
         """Resuming `ID-LAPTOP` or `ID.sync-conflict` would do again what the run itself has since done."""
@@ -92,10 +104,22 @@ class Runs:
             raise InputError(f'"{name}" could be {", ".join(matches[:5])}. Type more of the id.')
         return matches[0]
 
+    def new_state(self, run_id: str, records: Iterable[Record] = ()) -> State:
+        return State(run_id, records, partial(self._read_file, run_id))
+
+    def _read_file(self, run_id: str, digest: str) -> bytes:
+        data = self.store.file(run_id, digest) if re.fullmatch("[0-9a-f]{64}", digest) else None
+        if data is None or hashlib.sha256(data).hexdigest() != digest:
+            raise InputError(
+                f"The file {digest:.12} of {self.store.place(run_id)} is missing or damaged. "
+                "Restore it from a backup, or start a new run."
+            )
+        return data
+
     def read(self, run_id: str) -> tuple[list[Record], State]:
         """Replay a journal. Damage is an `InputError`."""
         self.require(run_id)
-        records, state = [], State(run_id)
+        records, state = [], self.new_state(run_id)
         for number, line in enumerate(self.store.lines(run_id), 1):
             try:
                 data = json.loads(line)
@@ -120,7 +144,23 @@ class Runs:
             _, state = self.read(run_id)  # It may have stopped between the reading and the look.
             if state.stop is None:
                 state.abandon()
-        return state.view()
+        return self.view(state)
+
+    def view(self, state: State) -> Run:
+        """The run, with the waits of its sub-agent. That one's own journal is the only record of them."""
+        run = state.view()
+        for call_id, child in self.open_children(state):
+            run.pending[:0] = [replace(call, id=f"{call_id}.{call.id}") for call in self.get(child).pending]
+        return run
+
+    def open_children(self, state: State) -> list[tuple[str, str]]:
+        """The id of each open call whose sub-agent has begun, and that of its run."""
+        calls = [slot.call for slot in state.open_slots]
+        return [(call.id, call.child) for call in calls if call.child and self.has(call.child)]
+
+    def has(self, child: str) -> bool:
+        """Whether a sub-agent's run, as its parent's journal names it, is stored."""
+        return bool(_CHILD_ID.fullmatch(child) and self.store.exists(child))
 
     def summaries(self, limit: int | None = None) -> list[Summary]:
         """The newest runs."""
@@ -134,6 +174,16 @@ class Runs:
         return Summary(run_id, run.status, updated, run.question, run.cost_usd)
 
     def delete(self, run_id: str) -> None:
+        """Delete a run, and after it those of its sub-agents: without them it would do their work again."""
         self.require(run_id)
+        try:
+            run = self.read(run_id)[1].view()
+        except (InputError, OSError):  # A damaged run can still be deleted.
+            run = State(run_id).view()
+        if run.parent and _RUN_ID.fullmatch(run.parent) and self.store.exists(run.parent):
+            raise InputError(f"Run {run_id} is part of run {run.parent}. Delete that one.")
         if not self.store.delete(run_id):
             raise InputError(f"Run {run_id} is running, so it was not deleted. Stop it first.")
+        for call in run.calls:
+            if call.child and self.has(call.child):
+                self.delete(call.child)

@@ -11,7 +11,8 @@ from surefoot.tools.schema import is_context
 
 def refuse_invalid(session: Session) -> bool:
     """Journal a result for each open call that must not run. Returns whether there was one."""
-    refusals = [refusal for slot in session.state.open_slots if (refusal := _refusal(slot.call, session))]
+    calls = [slot.call for slot in session.state.open_slots if slot.call.name in session.code.tools]
+    refusals = [refusal for call in calls if not call.child and (refusal := _refusal(call, session))]
     for refusal in refusals:
         session.record(refusal)
     return bool(refusals)
@@ -24,7 +25,8 @@ def _refusal(call: Call, session: Session) -> CallFinished | None:
         if is_marked(str([revealed.arguments, session.view().state if acts_on_state else None])):
             cause = "what it would be given held a secret that is not in this process's environment"
             return finished(call, "error", f"{call.name} was not run: {cause}.\n{ADVICE}")
-    if (state.has_blanks or BLANK in session.rules.instructions) and BLANK in str(call.arguments):
+    may_be_blanked = state.has_blanks or state.earlier_said or state.earlier_calls
+    if (may_be_blanked or BLANK in session.rules.instructions) and BLANK in str(call.arguments):
         cause = f"{BLANK} stands for text that is hidden from you, and cannot be passed on"
         return finished(
             call, "invalid", f"{call.name}: {cause}. It was not run. Leave it out, or tell the user."

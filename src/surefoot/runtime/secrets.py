@@ -5,6 +5,7 @@ Anywhere else it is blanked out for good, so that no model can have a tool send 
 """
 
 import base64
+import copy
 import hashlib
 import json
 import os
@@ -21,7 +22,8 @@ from surefoot.core.run import Call, Run
 BLANK, MARKER = "[secret]", "[secret:"
 _MARKED = re.compile(r"\[secret:[a-p]{12}\]")
 _SECRET_NAME = re.compile(
-    r"(^|_)(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|TOKEN|PASSWORD|PASSWD|PASS)$", re.IGNORECASE
+    r"(^|_)(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|TOKEN|PASSWORD|PASSWD|PASS|BEARER_TOKEN_BEDROCK)$",
+    re.IGNORECASE,
 )
 _PLAIN_WORD = re.compile(r".{0,7}|[a-z]{8,11}")  # "postgres" and the like would be blanked out of any text.
 _FOR_TOOLS = ("arguments", "state", "removed", "question", "message", "meta", "prompt", "preview")
@@ -30,6 +32,8 @@ _OURS = (
     "name",
     "call_id",
     "run_id",
+    "child",
+    "parent",
     "id",
     "model",
     "kind",
@@ -57,6 +61,10 @@ class Secrets:
         self._values = tuple(sorted(value for value in values if not _PLAIN_WORD.fullmatch(value)))
         self._signs = _signs(self._values)
         self._marked: dict[str, str] = {}
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return self._values
 
     def may_be_in(self, text: str) -> bool:
         """A quick test, which also holds for the text's JSON."""
@@ -107,8 +115,9 @@ class Secrets:
         )
 
     def reveal_run(self, run: Run) -> Run:
-        names = ("question", "messages", "state", "meta")
-        texts = {name: self.reveal(getattr(run, name), run.id) for name in names}
+        texts = {name: self.reveal(getattr(run, name), run.id) for name in ("question", "state", "meta")}
+        texts["messages"] = copy.copy(run.messages)  # It also holds the conversation.
+        texts["messages"][:] = self.reveal(run.messages, run.id)
         return replace(run, calls=[self.reveal_call(call, run.id) for call in run.calls], **texts)
 
     def _replace(self, by: Callable[[re.Match[str]], str], text: str) -> str:

@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
+from functools import partial
+from inspect import isawaitable
 from typing import Any, TypeVar
 
 from surefoot.core.events import Record
@@ -13,13 +15,22 @@ from surefoot.decide import limits
 from surefoot.decide.actions import Role
 from surefoot.decide.rules import Rules
 from surefoot.models.base import Backend, Emit
+from surefoot.runtime import async_tools, threads
 from surefoot.runtime.blocking import Caller
 from surefoot.runtime.journal import Journal
-from surefoot.runtime.user_code import UserCode
+from surefoot.runtime.user_code import OnApproval, UserCode
+from surefoot.tools.context import Context
 
 T = TypeVar("T")
-Decision = bool | str | None
-OnApproval = Callable[[Call], Decision | Awaitable[Decision]]
+
+
+@dataclass(frozen=True)
+class Parent:
+    """The call that a sub-agent works for. `doubts` are the figures of its task that have no source."""
+
+    session: "Session"
+    call_id: str
+    doubts: list[str]
 
 
 @dataclass(kw_only=True)
@@ -31,17 +42,30 @@ class Session:
     code: UserCode
     backends: Mapping[Role, Backend]
     deps: Any
-    on_approval: OnApproval | None
     emit: Emit
     caught_up: Callable[[], Awaitable[None]] | None  # Returns when a stream's reader has seen every event.
     caller: Caller | None
     refresh: Callable[["Session"], Awaitable[None]] | None  # Brings in tools that have changed.
+    parent: Parent | None = None
     prepared: set[Role] = field(default_factory=set)
+    refusing: set[Role] = field(default_factory=set)  # Their servers have refused a file.
+    noticed: set[str] = field(default_factory=set)
+    _adjusted: dict[str, Any] = field(default_factory=dict)
     _origin: float = field(default_factory=time.monotonic)
 
     @property
     def state(self) -> State:
         return self.journal.state
+
+    def adjust(self, **changes: Any) -> None:
+        """Change the agent's rules for this session."""
+        self._adjusted |= changes
+        self.rules = replace(self.rules, **changes)
+
+    def use(self, rules: Rules, code: UserCode) -> None:
+        """Take the agent's tools as they are now."""
+        if code is not self.code:
+            self.rules, self.code = replace(rules, **self._adjusted), code
 
     def record(self, record: Record) -> None:
         self.emit(self.journal.append(record))
@@ -57,6 +81,23 @@ class Session:
         """The run, for the user's code."""
         run = self.state.view()
         return self.journal.secrets.reveal_run(run) if self.state.has_markers else run
+
+    def context(self, call_id: str) -> Context:
+        run = self.view()
+        return Context(run_id=run.id, call_id=call_id, deps=self.deps, state=run.state, messages=run.messages)
+
+    def approvers(self, prefix: str = "") -> Iterator[tuple[OnApproval, str]]:
+        """The `on_approval` of this run and of each above it, with the prefix of its ids for our calls."""
+        if self.code.on_approval:
+            yield self.code.on_approval, prefix
+        if self.parent:
+            yield from self.parent.session.approvers(f"{self.parent.call_id}.{prefix}")
+
+    async def call_hook(self, function: Callable[[], Any]) -> Any:
+        """Run a callback that may be slow or async, without holding up the event loop."""
+        caller = self.caller
+        value = await (caller.call(function) if caller and not caller.has_loop else threads.call(function))
+        return await async_tools.run(partial(lambda v: v, value), caller) if isawaitable(value) else value
 
     async def call_back(self, function: Callable[[], T]) -> T:
         """Run a quick callback: on the caller's thread, if that waits in a blocking method."""
@@ -79,6 +120,7 @@ class Session:
     def clock_stopped(self) -> Iterator[None]:
         began = time.monotonic()
         try:
-            yield
+            with self.parent.session.clock_stopped() if self.parent else nullcontext():
+                yield
         finally:
             self._origin += time.monotonic() - began

@@ -13,7 +13,14 @@ if TYPE_CHECKING:
     from opentelemetry.trace import Span
 
 _CAPTURE_CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
-_PROVIDERS = {"openai-chat": "openai", "local": "llama.cpp"}
+_PROVIDERS = {
+    "openai-chat": "openai",
+    "local": "llama.cpp",
+    "gemini": "gcp.gemini",
+    "azure": "azure.ai.openai",
+    "bedrock": "aws.bedrock",
+    "vertex": "gcp.vertex_ai",
+}
 _FINISH_REASONS = {"end": "stop", "tool_calls": "tool_call", "length": "length", "refusal": "content_filter"}
 _FAILED_OUTCOMES = ("invalid", "error", "timeout", "unknown")
 
@@ -30,7 +37,7 @@ def observer(run_id: str, model_name: str) -> Callable[[events.Event], None] | N
 
 
 class _Spans:
-    def __init__(self, run_id: str, model_name: str) -> None:
+    def __init__(self, run_id: str, model_name: str, above: "Span | None" = None) -> None:
         from opentelemetry import trace
 
         self._trace = trace
@@ -41,11 +48,19 @@ class _Spans:
         self._run: Span | None = None
         self._request: Span | None = None
         self._calls: dict[str, Span] = {}
+        self._above = above  # The call that a sub-agent's run works for.
+        self._children: dict[str, _Spans] = {}
         self._usage = Usage()
         self._unsent: list[dict[str, Any]] = []  # What the next request adds to the conversation.
 
     def observe(self, event: events.Event) -> None:
         match event:
+            case events.ChildEvent():
+                if isinstance(event.event, events.RunStarted | events.RunResumed):
+                    model = getattr(event.event, "model", "")
+                    self._children[event.child] = _Spans(event.child, model, self._calls.get(event.call_id))
+                if child := self._children.get(event.child):
+                    child.observe(event.event)
             case events.RunStarted():
                 self._start_run(event.question)
                 self._content(self._run, "system_instructions", _text_parts(event.instructions))
@@ -68,7 +83,7 @@ class _Spans:
     def _start(self, operation: str, subject: str, attributes: dict[str, Any]) -> "Span":
         return self._tracer.start_span(
             f"{operation} {subject}",
-            context=self._trace.set_span_in_context(self._run) if self._run else None,
+            context=self._trace.set_span_in_context(above) if (above := self._run or self._above) else None,
             kind=self._trace.SpanKind.CLIENT if operation == "chat" else self._trace.SpanKind.INTERNAL,
             attributes={
                 "gen_ai.operation.name": operation,
@@ -90,14 +105,17 @@ class _Spans:
             span.set_attribute(f"gen_ai.{name}", text)
 
     def _start_run(self, message: str | None) -> None:
-        attributes = {"gen_ai.agent.name": "surefoot", **_model_attributes(self._model_name)}
+        attributes = {
+            "gen_ai.agent.name": "surefoot",
+            **(_model_attributes(self._model_name) if self._model_name else {}),
+        }
         self._run = self._start("invoke_agent", "surefoot", attributes)
         self._unsent = [_message("user", message)] if message else []
         self._content(self._run, "input.messages", self._unsent)
 
     def _end_run(self, stop: events.RunStopped) -> None:
         for unfinished in filter(None, [self._request, *self._calls.values()]):
-            self._end(unfinished, stop.status)
+            self._end(unfinished, None if stop.status == "waiting" else stop.status)
         if self._run:
             self._run.set_attributes({"surefoot.run.status": stop.status, **_usage_attributes(self._usage)})
             answer = stop.answer and [_message("assistant", stop.answer) | {"finish_reason": "stop"}]

@@ -9,9 +9,11 @@ from dataclasses import replace
 from surefoot import guides
 from surefoot.core.errors import ModelError
 from surefoot.core.events import Event, ModelAsked, ModelReplied, Notice, TextDelta
+from surefoot.core.files import label
 from surefoot.core.messages import Reply, Request, ToolCall
 from surefoot.decide import routing, window
-from surefoot.decide.actions import AskModel
+from surefoot.decide.actions import AskModel, Role
+from surefoot.models import sight
 from surefoot.models.base import Backend
 from surefoot.models.text_calls import recover
 from surefoot.runtime.session import Session
@@ -27,6 +29,9 @@ async def take_turn(action: AskModel, session: Session) -> None:
             return await _ask(action, session)
         except ModelError as error:
             state, rules = session.state, session.rules
+            if error.fault == "files" and _can_spare_files(action.role, session):
+                session.refusing.add(action.role)
+                continue
             delay = routing.retry_delay(error, tries, state, rules, session.seconds_left)
             if delay is None:
                 record = (
@@ -43,6 +48,24 @@ async def take_turn(action: AskModel, session: Session) -> None:
             await asyncio.sleep(delay * random.uniform(1, 1.2))
 
 
+def _can_spare_files(role: Role, session: Session) -> bool:
+    """Whether a request held other files than those of the person's latest message."""
+    messages = session.state.history.messages
+    has_others = len(sight.files_in(messages)) > len(sight.latest_message(messages).files)
+    return has_others and role not in session.refusing
+
+
+def _without_unseen_files(request: Request, role: Role, session: Session) -> Request:
+    backend = session.backends[role]
+    others = () if role in session.refusing else backend.media_types
+    messages, hidden = sight.for_model(request.messages, backend, others)
+    for file in hidden:
+        if (text := f"{backend.name} cannot see {label(file)}, and is told so.") not in session.noticed:
+            session.noticed.add(text)
+            session.emit(Notice(text=text))
+    return replace(request, messages=messages)
+
+
 async def _ask(action: AskModel, session: Session) -> None:
     backend, request = session.backends[action.role], action.request
     if action.role not in session.prepared:
@@ -52,10 +75,21 @@ async def _ask(action: AskModel, session: Session) -> None:
     if trim := window.fit(session.state, session.rules, backend.window):
         session.record(trim)
     request = replace(request, messages=tuple(session.state.history.messages))
+    if session.state.has_files:
+        request = _without_unseen_files(request, action.role, session)
+    growing = None
+    if request.output is not None and session.caught_up:
+        from surefoot.runtime.partial_output import PartialReader
+
+        growing = PartialReader()
 
     def emit(event: Event) -> None:
-        if request.purpose != "calls" or not isinstance(event, TextDelta):
+        if not isinstance(event, TextDelta):
             session.emit(event)
+        elif request.purpose != "calls":
+            session.emit(event)
+            if growing and (grown := growing.add(event.text)):
+                session.emit(grown)
 
     session.emit(ModelAsked(step=session.state.steps + 1, model=backend.name))
     began = time.monotonic()
@@ -66,6 +100,8 @@ async def _ask(action: AskModel, session: Session) -> None:
         if limit.expired():
             return  # The loop sees next that the time is up.
         raise
+    if growing and (grown := growing.read()):
+        session.emit(grown)
     session.record(_record_of(reply, request, backend, time.monotonic() - began, session))
 
 
@@ -80,7 +116,7 @@ def _record_of(
     ):
         calls = tuple(replace(call, recovered=True) for call in written)
         reply = replace(reply, text="", calls=calls)
-    numbered = enumerate(reply.calls, len(session.state.calls) + 1)
+    numbered = enumerate(reply.calls, len(session.state.earlier_calls) + len(session.state.calls) + 1)
     return ModelReplied(
         step=session.state.steps + 1,
         model=backend.name,

@@ -1,32 +1,41 @@
 """Calling the user's callbacks and validators. What they say is journalled, and deciding reads it there."""
 
 import json
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from surefoot.core.errors import InputError, ToolError
 from surefoot.core.events import AnswerChecked, ApprovalRequested, CallFinished, Record, ToolsConsulted
+from surefoot.core.generics import Deps
 from surefoot.core.run import Call, Run
 from surefoot.decide.calls import finished
 from surefoot.runtime.outcomes import describe, message_of
 from surefoot.tools.argument_repair import parse_json
+from surefoot.tools.context import Context
 from surefoot.tools.tool import Tool
 from surefoot.tools.validation import Invalid
 
 if TYPE_CHECKING:
-    from pydantic import BaseModel
+    from surefoot.tools.output import OutputType
 
 ADVICE = "Try another way, or tell the user that it failed."
-_FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
+Decision = bool | str | None
+OnApproval = Callable[[Call], Decision | Awaitable[Decision]]
+Instructions = Callable[[Context[Deps]], str | Awaitable[str]]
+BeforeCall = Callable[[Call, Context[Deps]], Decision | Awaitable[Decision]]
+AfterCall = Callable[[Call, Context[Deps]], object]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class UserCode:
-    tools: Mapping[str, Tool]
+    tools: Mapping[str, Tool] = field(default_factory=dict)
     check_answer: Callable[[str, Run], str | None] | None
-    output: "type[BaseModel] | None"
+    output: "OutputType | None"
+    instructions: Instructions[Any] | None
+    on_approval: OnApproval | None
+    before_call: BeforeCall[Any] | None
+    after_call: AfterCall[Any] | None
 
     def consult_tools(self, run: Run, may_conclude: bool) -> ToolsConsulted:
         tools = self.tools.values()
@@ -39,26 +48,13 @@ class UserCode:
         return ToolsConsulted(due=due, conclusion=next((text for text in texts if text is not None), None))
 
     def check(self, answer: str, run: Run) -> AnswerChecked:
-        output, problems = self.parse_output(answer)
+        output, problems = self.output.parse(answer) if self.output else (None, "")
         if problems:
             return AnswerChecked(misfit=problems)
         objection = self.check_answer and self.check_answer(answer, replace(run, output=output))
         if objection and not isinstance(objection, str):
             raise InputError(f"check_answer must return a complaint as text, or None, not {objection!r}.")
         return AnswerChecked(objection=objection or "")
-
-    def parse_output(self, answer: str) -> tuple[Any, str]:
-        """The answer as the `output` model, if there is one, or else why it does not fit."""
-        if not self.output:
-            return None, ""
-        from pydantic import ValidationError
-
-        fenced = None if answer.startswith(("{", "[")) else _FENCED.search(answer)
-        try:
-            return self.output.model_validate_json(fenced[1] if fenced else answer), ""
-        except ValidationError as error:
-            named = [(".".join(map(str, e["loc"])), e["msg"]) for e in error.errors()[:5]]
-            return None, "; ".join(f"{path}: {message}" if path else message for path, message in named)
 
     def refusal(self, call: Call) -> CallFinished | None:
         """The result of a call whose arguments its tool does not accept."""

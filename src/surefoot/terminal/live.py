@@ -74,7 +74,7 @@ class LiveView:
 
     def _announce(self, event: events.Event) -> None:
         """Say in a line what the moving part would show."""
-        if isinstance(event, events.CallStarted):
+        if isinstance(event, events.CallStarted) and not event.child:
             call = parts.signature(event.name, event.arguments, self._console.width)
             self._console.print(parts.marked(self._console, "→", "", call))
         elif isinstance(event, events.Progress) and _stage(event) != _stage(self._progress):
@@ -85,6 +85,8 @@ class LiveView:
             case events.TextDelta():
                 self._streamed.append(event.text)
                 self._waiting, self._progress = "Writing", None
+            case events.ChildEvent(event=events.ModelReplied() | events.ChildEvent() as inner):
+                self._follow(inner)
             case events.Progress():
                 self._progress = event
             case events.ModelAsked():

@@ -12,7 +12,7 @@ from surefoot.terminal.console import text
 from surefoot.terminal.transcript import Transcript
 
 
-def replay(console: Console, run: Run, records: Sequence[events.Record]) -> None:
+def replay(console: Console, run: Run, records: Sequence[events.Event]) -> None:
     transcript = Transcript(console, full=True)
     state: dict[str, object] = {}
     stop: events.RunStopped | None = None
@@ -31,7 +31,7 @@ def replay(console: Console, run: Run, records: Sequence[events.Record]) -> None
             ending.show_answer(console, console, record, state)
             stop = record
     for call in run.calls:
-        if call.outcome == "pending" and call not in run.pending:
+        if call.outcome == "pending" and not (call.child or call in run.pending):
             unfinished = parts.signature(call.name, call.arguments).append("  no result yet", "quiet")
             console.print(parts.marked(console, "→", "quiet", unfinished))
     transcript.show_checklist()

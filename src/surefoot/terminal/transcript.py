@@ -9,6 +9,7 @@ from rich.text import Text
 from surefoot.core import events
 from surefoot.core.history import RESULT_LIMIT
 from surefoot.core.run import Run
+from surefoot.decide.calls import DENIED
 from surefoot.terminal import parts
 from surefoot.terminal.console import text
 from surefoot.terminal.text import count, duration, one_line
@@ -29,6 +30,7 @@ _CHOICES = {  # A guide's. Those that are not shown as they happen are in the lo
     "refused": ("-", "quiet", False),
     "failed": ("!", "warn", False),
 }
+_INDENT = "    "
 _BRIEF_LINES = 2
 _TIME_ROOM = 10
 
@@ -39,10 +41,14 @@ class Transcript:
     Args:
         full: Show arguments and results whole, and what the person said and decided, as a log does.
         earlier: The run as it stood before these events.
+        depth: How many runs lie above this one, whose lines it is indented under.
     """
 
-    def __init__(self, console: Console, *, full: bool = False, earlier: Run | None = None) -> None:
-        self.console, self.full = console, full
+    def __init__(
+        self, console: Console, *, full: bool = False, earlier: Run | None = None, depth: int = 0
+    ) -> None:
+        self.console, self.full, self._depth = console, full, depth
+        self._children: dict[str, Transcript] = {}
         self.checklist = parts.checklist_in(earlier.state) if earlier else []
         self.checklist_changed = False
         self._arguments: dict[str, Mapping[str, Any] | str] = {
@@ -52,10 +58,27 @@ class Transcript:
         self._recovered: set[str] = set()
         self._reply = ""
 
+    @property
+    def _width(self) -> int:
+        return self.console.width - len(_INDENT) * self._depth
+
     def show(self, event: events.Event) -> None:
         match event:
             case events.ModelReplied():
                 self._replied(event)
+            case events.ChildEvent():
+                if event.child not in self._children:
+                    self._children[event.child] = Transcript(
+                        self.console, full=self.full, depth=self._depth + 1
+                    )
+                self._children[event.child].show(event.event)
+            case events.CallStarted(child=str(child)):
+                self._arguments[event.call_id], self._names[event.call_id] = event.arguments, event.name
+                run = text(f"  run {one_line(child)}" * self.full, "quiet")
+                self._line("↳", "accent", Text.assemble(self._call(event.call_id, self._width - 4), run))
+            case events.RunStopped() if self._depth and self.full:
+                words = [event.status, count(event.steps, "step"), parts.totals(event.usage, event.cost_usd)]
+                self._line("·", "quiet", " · ".join(words))
             case events.CallStarted() | events.ApprovalRequested():
                 self._arguments[event.call_id] = event.arguments
             case events.CallFinished():
@@ -81,9 +104,15 @@ class Transcript:
 
     def _show_person(self, event: events.Event) -> None:
         match event:
-            case events.RunStarted(question=message) | events.RunResumed(message=str(message)):
+            case events.RunStarted(question=message) | events.RunResumed(message=str(message)) if (
+                not self._depth
+            ):
+                if isinstance(event, events.RunStarted) and event.history:
+                    self._line("·", "quiet", f"After {count(len(event.history), 'earlier message')}")
                 self.console.line()
                 self._line(">", "accent", text(message, "bold"))
+                for file in event.files:
+                    self._line("+", "quiet", one_line(f"{file['name']} ({file['media_type']})").strip())
                 self.console.line()
             case events.ApprovalRequested():
                 self._line("?", "warn", Text.assemble("Asked to approve ", self._call(event.call_id)))
@@ -92,7 +121,8 @@ class Transcript:
             case events.Decided():
                 verdict = "Approved" if event.approved else "Denied"
                 reason = f": {event.reason}" if event.reason else ""
-                self._line(">", "accent", f"{verdict} {self._names[event.call_id]}{reason}")
+                by = f" ({one_line(event.by)})" if event.by else ""
+                self._line(">", "accent", f"{verdict} {self._names[event.call_id]}{by}{reason}")
             case events.Resolved():
                 verdict = "happened" if event.happened else "did not happen, and is to run again"
                 self._line(">", "accent", f"Resolved: {self._names[event.call_id]} {verdict}")
@@ -118,12 +148,12 @@ class Transcript:
             words.append("recovered from text")
         label = text("".join(f"  {word}" for word in words), style)
         time = Text(f"  {duration(event.seconds)}" if event.seconds or not word else "", "quiet")
-        call = self._call(event.call_id, self.console.width - _TIME_ROOM - len(label))
+        call = self._call(event.call_id, self._width - _TIME_ROOM - len(label))
         self._line(mark, style, Text.assemble(call, label, time))
         if planned := parts.checklist_in(event.state):
             self.checklist, self.checklist_changed = planned, True
-        # The plan is shown anyway, and a denial is the person's own.
-        if self.full or not (planned or event.outcome == "denied"):
+        # The plan is shown anyway, and a person knows their own denial.
+        if self.full or not (planned or event.result.startswith(DENIED)):
             self._beneath(self._excerpt(event.result, failed=event.outcome != "ok"))
 
     def _call(self, call_id: str, width: int | None = None) -> Text:
@@ -137,7 +167,7 @@ class Transcript:
             return result[:RESULT_LIMIT] + more
         lines = [line for line in result[:RESULT_LIMIT].splitlines() if line.strip()]
         # The way out is at the end of an error, and a lone line is often the whole point.
-        width = (self.console.width - 4) * (3 if failed or len(lines) == 1 else 1)
+        width = (self._width - 4) * (3 if failed or len(lines) == 1 else 1)
         if len(lines) <= _BRIEF_LINES + 1:
             return "\n".join(one_line(line, width) for line in lines)
         shown = [one_line(line, width) for line in lines[:_BRIEF_LINES]]
@@ -152,10 +182,10 @@ class Transcript:
 
     def _beneath(self, words: str) -> None:
         body = text(words.rstrip() or "(empty)", "" if self.full else "quiet")
-        self.console.print(parts.hang(self.console, Text("  └ ", "quiet"), body))
+        self.console.print(parts.hang(self.console, Text(f"{_INDENT * self._depth}  └ ", "quiet"), body))
 
     def _line(self, mark: str, style: str, body: Text | str) -> None:
-        self.console.print(parts.marked(self.console, mark, style, body))
+        self.console.print(parts.marked(self.console, _INDENT * self._depth + mark, style, body))
 
 
 def _more(lines: list[str]) -> str:

@@ -3,7 +3,9 @@
 import copy
 import json
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
-from typing import Any
+from typing import Any, Generic
+
+from surefoot.core.generics import ReadDeps
 
 
 class StateDraft(MutableMapping[str, Any]):
@@ -42,7 +44,7 @@ class StateDraft(MutableMapping[str, Any]):
         return json.loads(json.dumps(changed, allow_nan=False)) if changed else {}, sorted(self._removed)
 
 
-class Context:
+class Context(Generic[ReadDeps]):
     """Annotate a tool's parameter with this type to be given one. The model never sees that parameter.
 
     Attributes:
@@ -65,7 +67,7 @@ class Context:
     ) -> None:
         self.run_id = run_id
         self.call_id = call_id
-        self.deps = deps
+        self.deps: ReadDeps = deps
         self.messages = tuple(messages)
         self._draft = StateDraft(state or {})
         self.state: MutableMapping[str, Any] = self._draft

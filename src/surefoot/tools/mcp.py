@@ -12,13 +12,15 @@ from typing import Any, TypeVar
 from mcp import MCPError
 
 from surefoot.core.errors import InputError, OutcomeUnknown, ToolError
+from surefoot.core.files import File
 from surefoot.core.messages import Effect
 from surefoot.tools.mcp_catalogue import Snapshot
 from surefoot.tools.mcp_config import McpConfig, read_config
 from surefoot.tools.mcp_connection import Connection
 from surefoot.tools.mcp_listing import Listed, Listing, read_listing
-from surefoot.tools.mcp_results import failed_own_check, misfit, result_text
+from surefoot.tools.mcp_results import failed_own_check, misfit, result_files, result_text
 from surefoot.tools.tool import UNDECLARED, Tool
+from surefoot.tools.validation import shown
 
 T = TypeVar("T")
 
@@ -120,7 +122,10 @@ class McpServers:
 
     def _collect(self) -> list[Tool]:
         snapshots = {server: one.catalogue.snapshot for server, one in self._connections.items()}
-        listings = [read_listing(server, one.entries, one.forbidden) for server, one in snapshots.items()]
+        listings = [
+            read_listing(server, self._configs[server], one.entries, one.forbidden)
+            for server, one in snapshots.items()
+        ]
         if not self._started:
             self._check_config(listings)
         offered = [(listing, listed) for listing in listings for listed in listing.tools]
@@ -146,38 +151,43 @@ class McpServers:
         owners: dict[str, str] = {}
         for listing in listings:
             server, names = listing.server, [listed.name for listed in listing.tools]
-            for name in (listed.own_name for listed in listing.tools):
+            config = self._configs[server]
+            for name in (config.prefix + listed.own_name for listed in listing.tools):
                 if owners.setdefault(name, server) != server:
                     raise InputError(
                         f'The MCP servers "{owners[name]}" and "{server}" both have a tool named "{name}". '
-                        'Give one of them "disabled": true.'
+                        'Give one of them a "prefix", or "disabled": true.'
                     )
-            trusted = self._configs[server].trusted
-            if isinstance(trusted, list) and (unknown := sorted(set(trusted) - {*names, *listing.names})):
-                raise InputError(
-                    f'The MCP server "{server}" has no tool "{unknown[0]}" to trust. '
-                    f"It has: {', '.join(names)}."
-                )
+            known = {*names, *listing.names, *(config.prefix + name for name in listing.names)}
+            for purpose, named in config.named_tools.items():
+                if unknown := sorted(named - known):
+                    raise InputError(
+                        f'The MCP server "{server}" has no tool {shown(unknown[0])} {purpose}. '
+                        f"It has: {', '.join(shown(name)[1:-1] for name in listing.names)}."
+                    )
 
     def _adopt(self, server: str, listed: Listed) -> Tool:
-        async def call(**arguments: Any) -> str:
+        async def call(**arguments: Any) -> str | list[str | File]:
             return await asyncio.wrap_future(self._submit(self._call(server, listed, arguments)))
 
-        trusted = any(map(self._configs[server].trusts, (listed.name, listed.own_name)))
+        config = self._configs[server]
+        trusted = config.trusts(listed.names)
         # What a server says of its own tools is believed only where the user trusts them.
         hints = listed.hints if trusted else {}
         reads, repeats = hints.get("readOnlyHint"), hints.get("idempotentHint")
         acts: Effect = UNDECLARED if reads is None else "unsafe"
+        hinted: Effect = "read" if reads is True else "idempotent" if repeats is True else acts
         return Tool(
             listed.name,
             listed.description,
             listed.parameters,
             call,
-            effect="read" if reads is True else "idempotent" if repeats is True else acts,
+            effect=config.effect_of(listed.names) or hinted,
+            timeout=config.timeout_seconds,
             approval=not trusted,
         )
 
-    async def _call(self, server: str, listed: Listed, arguments: dict[str, Any]) -> str:
+    async def _call(self, server: str, listed: Listed, arguments: dict[str, Any]) -> str | list[str | File]:
         connection = self._connections[server]
         redact = connection.config.redact
         try:
@@ -193,7 +203,7 @@ class McpServers:
             raise ToolError(redact(text) or "The tool failed, and gave no reason.")
         if listed.output and (problem := misfit(result, listed.output)):
             raise _unreadable(server, redact(f"{text}\n[This does not fit its output schema: {problem}]"))
-        return text
+        return [*filter(None, [text]), *files] if (files := result_files(result)) else text
 
 
 def _unreadable(server: str, said: str) -> OutcomeUnknown:

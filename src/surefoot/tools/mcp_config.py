@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from surefoot.core.errors import InputError
+from surefoot.core.messages import Effect
 
 McpConfig = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -31,14 +32,37 @@ class ServerConfig(BaseModel):
     type: str = Field("", validation_alias=AliasChoices("type", "transport"))
     headers: dict[str, str] = {}
     trusted: list[str] | bool = False
+    # Other clients have "tools" and "timeout" too, each with a meaning and a unit of its own.
+    only: list[str] | None = None
+    without: list[str] = []
+    prefix: str = Field("", pattern=r"^(\w[\w./:-]{0,31})?$")
+    timeout_seconds: float | None = Field(None, alias="timeoutSeconds", gt=0, allow_inf_nan=False)
+    effects: dict[str, Effect] = {}
 
     @property
     def is_sse(self) -> bool:
         """It speaks the older transport over HTTP."""
         return self.type == "sse" or (not self.type and self.url.endswith("/sse"))
 
-    def trusts(self, tool_name: str) -> bool:
-        return self.trusted if isinstance(self.trusted, bool) else tool_name in self.trusted
+    @property
+    def named_tools(self) -> dict[str, set[str]]:
+        """The tools that are named, by what for."""
+        return {
+            "to trust": set(self.trusted) if isinstance(self.trusted, list) else set(),
+            'for "only"': set(self.only or ()),
+            'for "without"': set(self.without),
+            'for "effects"': self.effects.keys() - {"*"},
+        }
+
+    def trusts(self, names: set[str]) -> bool:
+        """`names` are those of one tool, here and below."""
+        return self.trusted if isinstance(self.trusted, bool) else not names.isdisjoint(self.trusted)
+
+    def offers(self, names: set[str]) -> bool:
+        return names.isdisjoint(self.without) and (self.only is None or not names.isdisjoint(self.only))
+
+    def effect_of(self, names: set[str]) -> Effect | None:
+        return next((self.effects[name] for name in (*sorted(names), "*") if name in self.effects), None)
 
     def redact(self, text: str) -> str:
         """Hide what may be a credential: the address, and the values of `env` and `headers`."""

@@ -20,9 +20,10 @@ from surefoot.core.errors import InputError, OutcomeUnknown
 from surefoot.tools.mcp_catalogue import Catalogue
 from surefoot.tools.mcp_config import ServerConfig
 from surefoot.tools.mcp_http import Delivery, WatchedClient, watching
+from surefoot.tools.tool import DEFAULT_TIMEOUT
 
 START_SECONDS = 60  # npx and uvx download a server on its first use.
-REACH_SECONDS = 45  # Less than a call's own limit, past which nobody could say that it was never sent.
+_REACH = 0.75  # Of a call's own limit, past which nobody could say that it was never sent.
 LIST_SECONDS = 10
 GLANCE_SECONDS = 2
 _LOG_TAIL_BYTES = 4096
@@ -38,6 +39,7 @@ class Connection:
 
     def __init__(self, name: str, config: ServerConfig) -> None:
         self.name, self.config = name, config
+        self._limit = config.timeout_seconds or DEFAULT_TIMEOUT
         self._client: mcp.Client | None = None
         self._holder: asyncio.Task[None] | None = None
         self._scope: anyio.CancelScope | None = None
@@ -73,7 +75,7 @@ class Connection:
             failure = self._failure(error, delivery)
         else:
             # An announcement can come after the result, or on another stream, so looking is the only proof.
-            with contextlib.suppress(Exception), anyio.move_on_after(GLANCE_SECONDS):
+            with contextlib.suppress(Exception), anyio.move_on_after(min(GLANCE_SECONDS, self._limit / 10)):
                 await self.catalogue.read(client)
             return result
         raise failure  # Outside the handler: the library's error could be mistaken for our verdict.
@@ -92,7 +94,7 @@ class Connection:
         """A server that went away while idle is found out by a harmless request, which leaves no doubt."""
         delivery = Delivery()
         try:
-            async with asyncio.timeout(REACH_SECONDS):
+            async with asyncio.timeout(self._limit * _REACH):
                 client = await self.connect()
                 try:
                     with watching(delivery):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from surefoot.core.errors import InputError
+from surefoot.tools.mcp_config import ServerConfig
 from surefoot.tools.mcp_schemas import mended
 from surefoot.tools.schema import Schema, inline_refs
 from surefoot.tools.validation import SchemaChecker, shown
@@ -25,6 +26,10 @@ class Listed:
     parameters: Schema
     output: Schema | None
     hints: dict[str, Any]
+
+    @property
+    def names(self) -> set[str]:
+        return {self.own_name, self.name}
 
 
 @dataclass
@@ -46,7 +51,7 @@ def name_of(entry: Any) -> str | None:
     return name if isinstance(name, str) and name.strip() else None
 
 
-def read_listing(server: str, entries: list[Any], forbidden: set[str]) -> Listing:
+def read_listing(server: str, config: ServerConfig, entries: list[Any], forbidden: set[str]) -> Listing:
     """`forbidden` names the tools that the protocol tells a client to drop."""
     listing = Listing(server)
     named: dict[str, dict[str, Any]] = {}
@@ -61,16 +66,18 @@ def read_listing(server: str, entries: list[Any], forbidden: set[str]) -> Listin
                 named[name] = named[name] | {"annotations": None}
     listing.names = list(named)
     for name, entry in named.items():
+        if not config.offers({name, config.prefix + name}):
+            continue
         try:
             if name in forbidden:
                 raise ValueError('its "x-mcp-header" is not valid')
-            listing.tools.append(_read_tool(name, entry, listing))
+            listing.tools.append(_read_tool(name, config.prefix, entry, listing))
         except _UNREADABLE as error:
             listing.note(name, f"is left out: {error}")
     return listing
 
 
-def _read_tool(own_name: str, entry: dict[str, Any], listing: Listing) -> Listed:
+def _read_tool(own_name: str, prefix: str, entry: dict[str, Any], listing: Listing) -> Listed:
     given = entry.get("inputSchema")
     parameters, faults = _read_schema(given or {})
     if "object" not in parameters.get("type", "object"):
@@ -84,8 +91,8 @@ def _read_tool(own_name: str, entry: dict[str, Any], listing: Listing) -> Listed
     except _UNREADABLE:
         output = None
         faults.append('its "outputSchema" is not valid, so its results are not checked')
-    name = _usable_name(own_name, {*listing.names, *(tool.name for tool in listing.tools)})
-    if name != own_name:
+    taken = {*(prefix + name for name in listing.names), *(tool.name for tool in listing.tools)}
+    if (name := _usable_name(prefix + own_name, taken)) != prefix + own_name:
         faults.insert(0, f'it is now named "{name}"')
     if faults:
         listing.note(own_name, f"was mended: {'; '.join(faults)}")

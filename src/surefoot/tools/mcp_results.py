@@ -1,5 +1,6 @@
 """From an MCP tool's result to the text that the model reads, or to what went wrong."""
 
+import base64
 import json
 import re
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ import jsonschema
 import referencing
 from mcp import types
 
+from surefoot.core.files import MEDIA_TYPES, File
 from surefoot.tools.schema import Schema
 
 # A server that checks its own results does so after the tool has acted, and reports an ordinary error.
@@ -23,11 +25,26 @@ _FAILED_OWN_CHECK = re.compile(
 
 def result_text(result: types.CallToolResult) -> str:
     """The text, and after it the structured content, unless that only says the same again."""
-    texts = [_text(block) for block in result.content]
+    texts = [_text(block) for block in result.content if not _file(block)]
     text, data = "\n".join(texts), result.structured_content
-    if data is None or (text and (data == {} or _repeats(data, texts, result))):
+    if data is None or (result.content and (data == {} or _repeats(data, texts, result))):
         return text
     return "\n".join(filter(None, [text, json.dumps(data, ensure_ascii=False)]))
+
+
+def result_files(result: types.CallToolResult) -> list[File]:
+    return list(filter(None, map(_file, result.content)))
+
+
+def _file(block: types.ContentBlock) -> File | None:
+    match block:
+        case (
+            types.ImageContent(data=data, mime_type=kind)
+            | types.EmbeddedResource(resource=types.BlobResourceContents(blob=data, mime_type=str(kind)))
+        ) if kind in MEDIA_TYPES or kind == "image/jpg":
+            with suppress(ValueError):
+                return File(base64.b64decode(data), kind)
+    return None
 
 
 def failed_own_check(said: str) -> bool:

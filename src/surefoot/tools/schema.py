@@ -53,16 +53,19 @@ def _evaluated(parameter: inspect.Parameter, scope: dict[str, Any]) -> Any:
     if parameter.annotation is parameter.empty:
         plain = type(parameter.default) in (str, int, float, bool)
         return type(parameter.default) if plain else Any
+    if isinstance(parameter.annotation, str) and re.match(r"(\w+\.)*Context\[", parameter.annotation):
+        # The type of its `deps` may be imported for a checker alone.
+        parameter = parameter.replace(annotation=parameter.annotation.partition("[")[0])
     holder = type("Holder", (), {"__annotations__": {"hint": parameter.annotation}})
     try:
-        return _for_pydantic(typing.get_type_hints(holder, scope, include_extras=True)["hint"])
+        return for_pydantic(typing.get_type_hints(holder, scope, include_extras=True)["hint"])
     except NameError as error:
         raise InputError(
             f'the type of "{parameter.name}" cannot be found ({error}). Define it at the top of its module'
         ) from None
 
 
-def _for_pydantic(hint: Any) -> Any:
+def for_pydantic(hint: Any) -> Any:
     """On Python 3.11, pydantic takes only the `TypedDict` of `typing_extensions`."""
     if sys.version_info < (3, 12) and typing.is_typeddict(hint):
         import typing_extensions
@@ -71,17 +74,19 @@ def _for_pydantic(hint: Any) -> Any:
         for name, field in typing.get_type_hints(hint, include_extras=True).items():
             unmarked = typing.get_origin(field) not in (Required, NotRequired)
             optional = unmarked and name in hint.__optional_keys__
-            fields[name] = _for_pydantic(NotRequired[field] if optional else field)
+            fields[name] = for_pydantic(NotRequired[field] if optional else field)
         return typing_extensions.TypedDict(hint.__name__, fields)  # type: ignore[operator]
     origin, old = typing.get_origin(hint), typing.get_args(hint)
-    new = tuple(map(_for_pydantic, old))
+    new = tuple(map(for_pydantic, old))
     if new == old:
         return hint
     return (typing.Union if origin is UnionType else origin)[new if len(new) > 1 else new[0]]
 
 
 def is_context(parameter: inspect.Parameter) -> bool:
-    return parameter.annotation in (Context, Context | None)
+    hint = parameter.annotation
+    kinds = typing.get_args(hint) if typing.get_origin(hint) in (typing.Union, UnionType) else (hint,)
+    return [typing.get_origin(kind) or kind for kind in kinds if kind is not type(None)] == [Context]
 
 
 def read_docstring(function: Callable[..., Any]) -> tuple[str, dict[str, str]]:
@@ -123,8 +128,8 @@ def _remark(hint: Any) -> dict[str, Any]:
     return {"description": texts[0]} if texts else {}
 
 
-def schema_of(model: "type[BaseModel]") -> Schema:
-    """A model's schema without titles, which only cost tokens, and closed to unknown keys."""
+def tidied(schema: Schema) -> Schema:
+    """One of pydantic's schemas without titles, which only cost tokens, and closed to unknown keys."""
 
     def tidy(node: Schema) -> Schema:
         node = _map_children({key: value for key, value in node.items() if key != "title"}, tidy)
@@ -133,7 +138,7 @@ def schema_of(model: "type[BaseModel]") -> Schema:
         node.pop("discriminator", None)  # It points into `$defs`, which are inlined.
         return node
 
-    return inline_refs(tidy(model.model_json_schema()))
+    return inline_refs(tidy(schema))
 
 
 def inline_refs(root: Schema) -> Schema:

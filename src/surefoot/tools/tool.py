@@ -4,11 +4,26 @@ import copy
 import functools
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, TypedDict, Unpack, cast, get_args, overload
+from types import GenericAlias
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Concatenate,
+    Generic,
+    ParamSpec,
+    Protocol,
+    Self,
+    TypedDict,
+    Unpack,
+    cast,
+    get_args,
+    overload,
+)
 
 from surefoot.core.errors import InputError
+from surefoot.core.generics import Parameters, Returned
 from surefoot.core.messages import Due, Effect, Evidence, ToolSpec
 from surefoot.core.run import Call, Run
 from surefoot.tools import schema as schemas
@@ -17,6 +32,8 @@ from surefoot.tools.context import Context
 from surefoot.tools.validation import SchemaChecker, check_with_model
 
 DEFAULT_TIMEOUT = 60.0
+Approval = bool | Callable[[dict[str, Any], Context[Any]], bool | Awaitable[bool]]
+Rest = ParamSpec("Rest")
 
 
 class _Undeclared(str):
@@ -33,7 +50,7 @@ class _Signature:
     check: Callable[[dict[str, Any]], dict[str, Any]]
 
 
-class Tool:
+class Tool(Generic[Parameters, Returned]):
     """A function that a model can call. It can still be called as the function itself.
 
     Args:
@@ -42,7 +59,8 @@ class Tool:
         parameters: A JSON Schema. By default, from the type hints and the docstring.
         function: Sync or async. It gets the arguments by keyword.
         effect: `read` changes nothing, `idempotent` is safe to run twice, and `unsafe` is not.
-        approval: A person must say yes to each call.
+        approval: A person must say yes to each call, or to those for which this function of the arguments
+            and the `Context` returns true.
         timeout: The seconds that a call may take; 60 by default.
         preview: Gives the text that a person sees before approving. A `ToolError` ends the call as a miss.
         evidence: How grounding takes the results. `computed` ones are checked facts only if the figures in
@@ -51,22 +69,27 @@ class Tool:
         due: Asked before each step whether this tool has to be called before an answer counts.
         conclude: Asked when nothing is due. Text that it returns is a guided model's answer; after
             an empty text, that model calls nothing more and writes its own.
+        max_result: The characters of a result that the model sees, in place of the agent's `max_result`.
     """
+
+    if not TYPE_CHECKING:
+        __class_getitem__ = classmethod(GenericAlias)
 
     def __init__(
         self,
         name: str | None = None,
         description: str | None = None,
         parameters: dict[str, Any] | None = None,
-        function: Callable[..., Any] | None = None,
+        function: Callable[Parameters, Returned] | None = None,
         *,
         effect: Effect = UNDECLARED,
-        approval: bool = False,
+        approval: Approval = False,
         timeout: float | None = None,
         preview: Callable[[Call, Run], str] | None = None,
         evidence: Evidence = "source",
         due: Callable[[Run], Due | None] | None = None,
         conclude: Callable[[Run], str | None] | None = None,
+        max_result: int | None = None,
     ) -> None:
         if not callable(function):
             raise InputError(f"A tool needs a function, but got {function!r}.")
@@ -79,15 +102,26 @@ class Tool:
                 raise InputError(f"{self.name}: {option} must be one of {get_args(allowed)}, not {value!r}.")
         if timeout is not None and timeout <= 0:
             raise InputError(f"{self.name}: timeout must be above 0 seconds, but got {timeout}.")
-        self.effect, self.approval, self.timeout = effect, approval, timeout or DEFAULT_TIMEOUT
+        if max_result is not None and not (isinstance(max_result, int) and max_result > 0):
+            raise InputError(f"{self.name}: max_result must be a whole number above 0, not {max_result!r}.")
+        self.effect, self.timeout, self.max_result = effect, timeout or DEFAULT_TIMEOUT, max_result
+        self.approval, self._approval = bool(approval), approval if callable(approval) else None
         self.preview, self.evidence, self.due, self.conclude = preview, evidence, due, conclude
         self._description, self._schema = description, parameters
         self._local_types = schemas.local_types(self.function)
         functools.update_wrapper(self, self.function, updated=())
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self.function(*args, **kwargs)
+    def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Returned:
+        return cast(Returned, self.function(*args, **kwargs))
 
+    @overload
+    def __get__(self, instance: None, owner: type | None = None) -> Self: ...
+    @overload
+    def __get__(
+        self: "Tool[Concatenate[Any, Rest], Returned]", instance: object, owner: type | None = None
+    ) -> "Tool[Rest, Returned]": ...
+    @overload
+    def __get__(self, instance: object, owner: type | None = None) -> Self: ...
     def __get__(self, instance: object, owner: type | None = None) -> "Tool":
         """Bind to the instance, so that `@tool` works on a method."""
         if instance is None or owner is None or not _defined_in(self.function, owner):
@@ -125,7 +159,7 @@ class Tool:
         description, notes = schemas.read_docstring(self.function)
         if self._schema is None:
             model = schemas.arguments_model([p for p in named if not schemas.is_context(p)])
-            schema = schemas.schema_of(model)
+            schema = schemas.tidied(model.model_json_schema())
             for name in notes.keys() & schema["properties"].keys():
                 schema["properties"][name]["description"] = notes[name]
             check: Callable[..., dict[str, Any]] = functools.partial(check_with_model, model, schema=schema)
@@ -176,18 +210,25 @@ class _Options(TypedDict, total=False):
     name: str
     description: str
     effect: Effect
-    approval: bool
+    approval: Approval
     timeout: float | None
     preview: Callable[[Call, Run], str] | None
     evidence: Evidence
     due: Callable[[Run], Due | None] | None
     conclude: Callable[[Run], str | None] | None
+    max_result: int | None
+
+
+class _Decorator(Protocol):
+    def __call__(self, function: Callable[Parameters, Returned], /) -> Tool[Parameters, Returned]: ...
 
 
 @overload
-def tool(function: Callable[..., Any], /, **options: Unpack[_Options]) -> Tool: ...
+def tool(
+    function: Callable[Parameters, Returned], /, **options: Unpack[_Options]
+) -> Tool[Parameters, Returned]: ...
 @overload
-def tool(**options: Unpack[_Options]) -> Callable[[Callable[..., Any]], Tool]: ...
+def tool(**options: Unpack[_Options]) -> _Decorator: ...
 def tool(function: Callable[..., Any] | None = None, /, **options: Unpack[_Options]) -> Any:
     """Make a `Tool` of a function, as `@tool` or as `@tool(effect="read")`. The options are `Tool`'s."""
     if function is None:

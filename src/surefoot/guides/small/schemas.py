@@ -55,7 +55,9 @@ def for_grammar(schema: Any, root: Schema | None = None, depth: int = _DEPTH) ->
             for key in ("minItems", "maxItems")
             if schema.get(key, 99) <= _LONGEST_COUNTED_LIST
         }
-        return {"type": kind, "items": for_grammar(schema.get("items"), root, depth - 1), **sizes}
+        first = [for_grammar(part, root, depth - 1) for part in schema.get("prefixItems", ())]
+        rest = {"items": for_grammar(schema.get("items"), root, depth - 1), **sizes}
+        return {"type": kind, **({"prefixItems": first} if first else {}), **rest}
     if kind == "string" and schema.get("format") in _FORMATS:
         return {"type": kind, "format": schema["format"]}
     # Bounds are left to validation: a grammar would quietly turn a request for 50 into one for 5.

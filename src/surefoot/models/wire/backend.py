@@ -10,18 +10,20 @@ from typing import Any
 import httpx2
 from pydantic_core import to_json
 
+from surefoot.core.files import MEDIA_TYPES
 from surefoot.core.messages import Reply, Request, Usage
 from surefoot.models.base import DEFAULT_WINDOW, Backend, Emit
 from surefoot.models.control_tokens import ControlTokens, in_strings
 from surefoot.models.model import Model
 from surefoot.models.pricing import Listing, cost_at
+from surefoot.models.sight import files_in
 from surefoot.models.wire.endpoint import Endpoint
 from surefoot.models.wire.failures import BadStream, Explainer, ServerError
 from surefoot.models.wire.history import History
 from surefoot.models.wire.names import ToolNames
 from surefoot.models.wire.options import read_options
 from surefoot.models.wire.reader import WRONG_SHAPE, Reader, read_reply
-from surefoot.models.wire.stream import MAX_EVENT_BYTES, parse_json
+from surefoot.models.wire.stream import MAX_EVENT_BYTES, Decoder, parse_json
 
 SILENCES_A_REPLY = 12  # A reply that trickles for ever ends after this many times the silence allowed.
 CONNECT_SECONDS = 10.0
@@ -36,6 +38,8 @@ class HttpBackend(Backend):
 
     path: str
     reader: type[Reader]
+    decoder = Decoder
+    media_types = MEDIA_TYPES
     if_down = "Check the network, and the address in {setting}."
     if_no_model = "Check its name against the provider's list of models."
 
@@ -48,7 +52,7 @@ class HttpBackend(Backend):
         self.listing = listing
         self.options, self.extra_headers, self.patience = read_options(model.options)
         endpoint.secrets += self.extra_headers.values()
-        self.timeout = httpx2.Timeout(self.patience, connect=min(CONNECT_SECONDS, self.patience))
+        self.timeout = httpx2.Timeout(self.patience, connect=min(CONNECT_SECONDS, max(self.patience, 1)))
         self.replays = True  # Whether the server takes its own opaque parts back.
         self.tokens: ControlTokens | None = None  # Hosted APIs keep text from being taken for them.
         self.explain = Explainer(
@@ -99,6 +103,8 @@ class HttpBackend(Backend):
             except ServerError as error:
                 if error.is_policy_stop or not self.adapt(error):
                     self.window = self.window and (error.window or self.window)
+                    if error.is_about_files and files_in(request.messages):
+                        raise self.explain.refused_files(error) from None
                     raise self.explain.server_error(error) from None
 
     async def exchange(self, body: dict[str, Any], names: ToolNames, emit: Emit) -> Reply:
@@ -106,7 +112,7 @@ class HttpBackend(Backend):
         reader = self.reader(self.origin, names, emit)
         try:
             async with asyncio.timeout(self.patience * SILENCES_A_REPLY), self.post(body) as response:
-                return self._restored(await read_reply(response, reader))
+                return self._restored(await read_reply(response, reader, self.decoder()))
         except BadStream as error:
             raise self.explain.bad_stream(error) from None
         except (httpx2.HTTPError, OSError) as error:

@@ -11,7 +11,8 @@ from surefoot.models.wire.failures import ServerError
 Messages = list[dict[str, Any]]
 
 _MISTRAL = r"(mis|mix|codes|devs|magis|minis|pix|vox)tral"
-_NO_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}  # Google's own value.
+NO_SIGNATURE = "skip_thought_signature_validator"  # Google's own value.
+_NO_SIGNATURE = {"google": {"thought_signature": NO_SIGNATURE}}
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,16 @@ def _taking_turns(messages: Messages) -> Messages:
         if roles == ("tool", "user"):
             mended.append({"role": "assistant", "content": "I have read the results."})
         elif roles == ("user", "user"):
-            message = message | {"content": f"{mended.pop()['content']}\n\n{message['content']}"}
+            message = message | {"content": _joined(mended.pop()["content"], message["content"])}
         mended.append(message)
     return mended
+
+
+def _joined(*contents: Any) -> Any:
+    if all(isinstance(content, str) for content in contents):
+        return "\n\n".join(contents)
+    parts = ([{"type": "text", "text": one}] if isinstance(one, str) else one for one in contents)
+    return [part for some in parts for part in some]
 
 
 def _calls_alone(messages: Messages) -> Messages:

@@ -34,7 +34,7 @@ def is_loopback(host: str) -> bool:
 
 
 @cache
-def _tls(needed: bool) -> ssl.SSLContext:
+def tls(needed: bool) -> ssl.SSLContext:
     """Loading the certificates takes longer than a whole short run, so it is done once, and only for use."""
     return httpx2.create_ssl_context() if needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
@@ -71,7 +71,7 @@ class Endpoint:
         if not (self.key.isascii() and self.key.isprintable()):
             raise ModelError(f"{self.key_setting} holds a character that no key has. Copy the key again.")
         try:
-            return httpx2.AsyncClient(verify=_tls(self.url.scheme == "https"), trust_env=not self.loopback)
+            return httpx2.AsyncClient(verify=tls(self.url.scheme == "https"), trust_env=not self.loopback)
         except OSError as error:
             raise ModelError(f"The certificates cannot be loaded ({error}). Correct SSL_CERT_FILE.") from None
         except (ImportError, ValueError, httpx2.InvalidURL):

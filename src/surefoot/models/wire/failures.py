@@ -29,6 +29,7 @@ _NO_CREDIT = (
 _BAD_KEY = r"authentication_error|invalid.api.key|api key not valid|incorrect api key"
 _NO_MODEL = (
     r"model_not_found|not_found_error|(unknown|invalid|no such|not a valid) model"
+    r"|model identifier is invalid|deployment.?not.?found"
     r"|model\b.{0,200}(not found|not exist|decommissioned|deprecated|retired|no longer)"
 )
 _BAD_REQUEST = r"invalid_request|invalid_prompt|permission_error|billing_error|bad_?request"
@@ -42,6 +43,10 @@ _POLICY_WORDS = (
 )
 # The other codes of OpenAI's `response.failed` that no retry can mend.
 _BAD_INPUT_CODE = r"invalid_prompt|\bimage_|_image"
+_FILES = (
+    r"image|\bvision|multi.?modal|mmproj|\bpdf|\bdocument\b|\bfile\b|file_data|mime.?type|media.type"
+    r"|content.{0,40}(must be|should be|expected) a (valid )?string|unsupported content"
+)
 _WINDOW = (
     r"context (?:size|length) (?:is |of )?(?:only )?\(?(\d{3,8}) tokens"
     r'|"n_ctx": (\d{3,8})|> (\d{3,8}) maximum'
@@ -57,12 +62,12 @@ class ServerError(Exception):
     headers: Mapping[str, str] = field(default_factory=dict)
 
     def mentions(self, pattern: str) -> bool:
-        return re.search(pattern, self._searched, re.IGNORECASE) is not None
+        return re.search(pattern, self.searched, re.IGNORECASE) is not None
 
     @property
     def window(self) -> int | None:
         """The model's window, where a complaint about a long prompt names it."""
-        found = re.search(_WINDOW, self._searched)
+        found = re.search(_WINDOW, self.searched)
         return int(found[found.lastindex or 0]) if found else None
 
     @property
@@ -77,6 +82,11 @@ class ServerError(Exception):
         return re.search(_POLICY_CODE, self.labels, re.IGNORECASE) is not None or (
             self.mentions(f"{_POLICY_CODE}|{_POLICY_WORDS}") and not self.mentions(_UNPARSED)
         )
+
+    @property
+    def is_about_files(self) -> bool:
+        is_refusal = self.code in (None, 400, 404, 415, 422, 500) and not self.is_policy_stop
+        return is_refusal and self.mentions(_FILES) and not self.mentions(f"{_OVERFLOW}|{_NO_MODEL}")
 
     @property
     def code(self) -> int | None:
@@ -99,7 +109,7 @@ class ServerError(Exception):
         return body.get("error") or body if isinstance(body, dict) else body
 
     @property
-    def _searched(self) -> str:
+    def searched(self) -> str:
         return json.dumps(self.body)[:4_000]
 
 
@@ -124,13 +134,19 @@ class Explainer:
         fault, cause, fix = self._judge(error)
         said = f"HTTP {error.status}: {error.words}" if error.status else error.words
         wait = _retry_after(error.headers) if fault == "outage" else None
-        return ModelError(f"{self.model}: {cause} ({self._quote(said)}). {fix}", fault, wait)
+        if delay := fault == "outage" and re.search(r'"retryDelay": "(\d{1,9}(?:\.\d+)?)s"', error.searched):
+            wait = float(delay[1])  # Google says it in the body.
+        return ModelError(f"{self.model}: {cause} ({self.quote(said)}). {fix}", fault, wait)
+
+    def refused_files(self, error: ServerError) -> ModelError:
+        fix = "Use a model that can see images and PDFs, check the file, or send what it says as text."
+        return ModelError(f"{self.model}: a file was refused ({self.quote(error.words)}). {fix}", "files")
 
     def bad_stream(self, error: BadStream) -> ModelError:
-        return ModelError(f"{self.model}: {self.endpoint.shown} {self._quote(str(error))}", error.fault)
+        return ModelError(f"{self.model}: {self.endpoint.shown} {self.quote(str(error))}", error.fault)
 
     def no_reply(self, error: Exception, patience: float) -> ModelError:
-        where, said = self.endpoint.shown, self._quote(str(error)) or type(error).__name__
+        where, said = self.endpoint.shown, self.quote(str(error)) or type(error).__name__
         if isinstance(error, httpx2.ConnectError) and "certificate" in said.lower():
             fix = "Point SSL_CERT_FILE at the certificate that signed it."
             return ModelError(f"{self.model}: the certificate of {where} is not trusted ({said}). {fix}")
@@ -148,7 +164,7 @@ class Explainer:
     def _judge(self, error: ServerError) -> tuple[Fault, str, str]:
         code, endpoint = error.code, self.endpoint
         if error.is_policy_stop:
-            cause = f"the provider's policy stopped this request [{self._quote(error.labels)}]"
+            cause = f"the provider's policy stopped this request [{self.quote(error.labels)}]"
             fix = "It is not tried again, here or elsewhere: review the request and the account's settings."
             return "policy", cause.removesuffix(" []"), fix
         if re.search(_BAD_INPUT_CODE, error.labels) and not error.mentions(_OVERFLOW):
@@ -185,7 +201,7 @@ class Explainer:
             return "fatal", "access was refused", f"Check what the key in {endpoint.key_setting} may use."
         return "fatal", "the request was refused", "Check the model's name and options."
 
-    def _quote(self, text: str) -> str:
+    def quote(self, text: str) -> str:
         line = " ".join(self.endpoint.redact(text).split())
         line = "".join(filter(str.isprintable, line[: _QUOTED_CHARACTERS + 1]))
         return line if len(line) <= _QUOTED_CHARACTERS else line[:_QUOTED_CHARACTERS] + "..."

@@ -6,6 +6,7 @@ from typing import Any
 
 from surefoot.core.messages import Assistant, Message, Request, Result, ToolCall, ToolSpec, User
 from surefoot.models.control_tokens import ControlTokens, in_strings
+from surefoot.models.sight import files_in
 from surefoot.models.wire.names import ToolNames
 
 
@@ -28,6 +29,7 @@ class History:
         self._tools = request.tools
         self._messages: tuple[Message, ...] = ()
         self._converted: list[Any] = []
+        self.has_files = False
 
     def is_extended_by(self, request: Request, origin: str | None) -> bool:
         start = tuple(request.messages[: len(self._messages)])
@@ -38,6 +40,7 @@ class History:
         new = request.messages[len(self._messages) :]
         self._converted += [convert(self._defused(message), self) for message in new]
         self._messages = tuple(request.messages)
+        self.has_files |= bool(files_in(new))
         return self._converted
 
     def opaque(self, turn: Assistant) -> Any:

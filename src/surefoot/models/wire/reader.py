@@ -69,9 +69,8 @@ def _is_shallow(value: Any, room: int = _DEEPEST) -> bool:
     return room > 0 and all(_is_shallow(item, room - 1) for item in items)
 
 
-async def read_reply(response: httpx2.Response, reader: Reader) -> Reply:
+async def read_reply(response: httpx2.Response, reader: Reader, decoder: Decoder) -> Reply:
     """Raises `BadStream`, `ServerError`, or the error of the connection."""
-    decoder = Decoder()
     try:
         async with aclosing(response.aiter_bytes()) as chunks:
             async for chunk in chunks:

@@ -1,4 +1,4 @@
-"""The seam for keeping journals. A store holds lines, and knows nothing of what they say."""
+"""The seam for keeping journals. A store holds lines and files, and knows nothing of what they say."""
 
 from collections.abc import Iterator
 from typing import Protocol
@@ -9,6 +9,9 @@ class Writer(Protocol):
 
     def append(self, line: str) -> None:
         """Add a record, so that it outlives this process."""
+
+    def put_file(self, digest: str, data: bytes) -> None:
+        """Keep a file with the run, durably, unless it has that digest already. It may precede any record."""
 
     def check_room(self) -> None:
         """Fail now, not after a side effect, if its intent could be stored but not its result."""
@@ -30,6 +33,9 @@ class Store(Protocol):
     def lines(self, run_id: str) -> Iterator[bytes]:
         """A run's records in order, without one that was only half written."""
 
+    def file(self, run_id: str, digest: str) -> bytes | None:
+        """One of a run's files, or None if it has no such file."""
+
     def recent(self) -> list[tuple[float, str]]:
         """Each run's time of last change and its id, newest first."""
 
@@ -39,4 +45,4 @@ class Store(Protocol):
     def is_held(self, run_id: str) -> bool: ...
 
     def delete(self, run_id: str) -> bool:
-        """False, with nothing deleted, while a writer has the run."""
+        """Delete a run and its files. False, with nothing deleted, while a writer has the run."""

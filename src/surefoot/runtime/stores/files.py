@@ -1,4 +1,4 @@
-"""Journals as files under a home folder: `runs/ID.jsonl`, one JSON record a line."""
+"""Journals as files under a home folder: `runs/ID.jsonl`, one JSON record a line, and `runs/ID.files/`."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from typing import BinaryIO
 from surefoot.core.errors import JournalError
 from surefoot.runtime.stores.lock import RunLock
 
-_SUFFIX = ".jsonl"
+_SUFFIX, _FILES = ".jsonl", ".files"
 _ROOM = 16_384
 
 
@@ -27,6 +27,11 @@ class FileStore:
     def lines(self, run_id: str) -> Iterator[bytes]:
         with self._path(run_id).open("rb") as file:
             yield from filter(_is_whole, file)
+
+    def file(self, run_id: str, digest: str) -> bytes | None:
+        with suppress(OSError):
+            return (self._path(run_id).with_suffix(_FILES) / digest).read_bytes()
+        return None
 
     def recent(self) -> list[tuple[float, str]]:
         runs = []
@@ -52,6 +57,10 @@ class FileStore:
         if not lock.try_acquire():
             return False
         try:
+            if (folder := path.with_suffix(_FILES)).is_dir():
+                for file in folder.iterdir():
+                    file.unlink()
+                folder.rmdir()
             path.unlink()
             path.with_suffix(".torn").unlink(missing_ok=True)
         finally:
@@ -72,11 +81,25 @@ class FileWriter:
     def __init__(self, path: Path, lock: RunLock) -> None:
         self._path, self._lock, self._home = path, lock, path.parent.parent
         self._ends_cleanly = False
-        self._folder_synced = os.name != "posix"  # Only there can a folder be synced, or need it.
+        self._folder_synced = False
 
     def append(self, line: str) -> None:
         with _writing(self._home), self._at_end() as file:
             file.write(f"{line}\n".encode())
+
+    def put_file(self, digest: str, data: bytes) -> None:
+        folder = self._path.with_suffix(_FILES)
+        with _writing(self._home):
+            if (folder / digest).exists():
+                return
+            folder.mkdir(mode=0o700, exist_ok=True)
+            (part := folder / "part").unlink(missing_ok=True)
+            with _private(part) as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            part.replace(folder / digest)
+            _sync_folder(folder)
 
     def check_room(self) -> None:
         with _writing(self._home):
@@ -92,11 +115,7 @@ class FileWriter:
             with _private(self._path) as file:
                 os.fsync(file.fileno())
             if not self._folder_synced:
-                folder = os.open(self._path.parent, os.O_RDONLY)
-                try:
-                    os.fsync(folder)
-                finally:
-                    os.close(folder)
+                _sync_folder(self._path.parent)
                 self._folder_synced = True
 
     def close(self) -> None:
@@ -122,6 +141,15 @@ class FileWriter:
                 with _private(self._path.with_suffix(".torn")) as aside:
                     aside.write(last + b"\n")
                 file.truncate(file.tell() - len(last))
+
+
+def _sync_folder(path: Path) -> None:
+    if os.name == "posix":  # Only there can a folder be synced, or need it.
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _is_whole(line: bytes) -> bool:
