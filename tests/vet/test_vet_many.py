@@ -1,10 +1,12 @@
 """Many packages: at once, in batches, each repository once, and past the quota."""
 
 import threading
+from types import SimpleNamespace
 
 import pytest
 from vet_helpers import all_facts, facts, healthy, repository, vet
 
+from surefoot.apps.vet.limits import Service
 from surefoot.apps.vet.suites.vet_forge import Issue
 
 SPENT = (403, {"x-ratelimit-remaining": "0"}, {"message": "API rate limit"})
@@ -62,6 +64,13 @@ def test_failed_batch_is_made_up_for_by_the_rest_api(github, packages, monkeypat
     monkeypatch.setenv("GITHUB_TOKEN", "ghp_secret")
     github.routes["/graphql"] = reply
     assert all_facts(*packages) == expected
+
+
+def test_server_with_no_graphql_is_asked_for_it_no_more(github, packages, monkeypatch):
+    monkeypatch.setenv("GITHUB_TOKEN", "ghp_secret")
+    github.routes["/graphql"] = (404, {}, {})
+    all_facts(*packages)
+    assert len(github.posts) == 1
 
 
 def test_repeat_asks_nothing(github, packages, monkeypatch):
@@ -128,3 +137,30 @@ def test_request_that_fails_by_chance_is_made_again(github):
     replies = [None, (503, {}, None)]
     github.routes["/repos/acme/lib"] = lambda _: replies.pop()
     assert facts("acme/lib")["level"] == "Well maintained"
+
+
+def test_without_a_token_every_package_gets_a_verdict_and_the_quota_finishes_some(github, clones):
+    quota = iter(range(60))
+    names = [f"p{number}" for number in range(20)]
+    origin = repository(clones / "origin")
+    (clones / "acme").mkdir()
+    for name in names:
+        (clones / "acme" / f"{name}.git").symlink_to(origin)
+        github.projects[f"acme/{name}"] = healthy()
+        for path in ("", "/commits", "/releases/latest", "/tags", "/readme", "/issues"):
+            github.routes[f"/repos/acme/{name}{path}"] = lambda _: (
+                SPENT if next(quota, None) is None else None
+            )
+    sheets = all_facts(*github.projects)
+    assert {sheet["level"] for sheet in sheets} == {"Well maintained"}
+    assert {"high", "low"} <= {sheet["confidence"] for sheet in sheets}
+
+
+def test_public_forge_is_kept_under_its_limit_for_a_minute():
+    waits = []
+    service = Service("api.github.com", "", SimpleNamespace(wait=waits.append))
+    for _ in range(901):
+        with service.turn():
+            pass
+    assert 800 < waits.count(0) <= 900
+    assert waits[-1] > 0

@@ -54,7 +54,8 @@ def discontinued(readme: str, name: str, major: int | None) -> str | None:
     """
     sentences, top = _parsed(readme[:_READ_CHARACTERS])
     names = _names(sentences, name)
-    return _ending(sentences, names, _is_fork(readme), major) or _ending_badge(top, readme)
+    ends = f"{readme[:_READ_CHARACTERS]}\n{readme[_READ_CHARACTERS:][-_READ_CHARACTERS:]}"
+    return _ending(sentences, names, _is_fork(readme), major) or _ending_badge(top, ends)
 
 
 def described_as_ended(description: str, name: str, major: int | None) -> str | None:

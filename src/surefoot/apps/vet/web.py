@@ -88,8 +88,12 @@ class Web:
         return self._cached(url, {}, quota, None, json.dumps(body))
 
     def graphql(self, url: str, query: str, authorization: str) -> Reply:
-        """Never cached, since its errors come with status 200."""
-        return self._ask(url, {"Authorization": authorization}, "graphql", json.dumps({"query": query}))
+        """Never cached, since its errors come with status 200. A server that refuses is not asked again."""
+        reply = self._ask(url, {"Authorization": authorization}, "graphql", json.dumps({"query": query}))
+        if reply.status not in (200, *_PASSING_FAULTS) or reply.headers.get("x-ratelimit-remaining") == "0":
+            refusal = Unavailable(f"{host_of(url)} takes no more GraphQL queries.")
+            self._services[host_of(url), "graphql"].stop(refusal)
+        return reply
 
     def close(self) -> None:
         clients, self._clients = self._clients, {}

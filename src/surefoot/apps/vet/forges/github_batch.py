@@ -4,7 +4,6 @@ The REST API takes six requests for each, and a workflow's token has 1,000 an ho
 """
 
 import json
-import threading
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 
@@ -46,7 +45,6 @@ class Batches:
 
     def __init__(self) -> None:
         self._found: dict[str, str] = {}  # As JSON, which takes a fifth of the memory.
-        self._refused = threading.Event()
 
     def fetch(self, forges: Sequence[GitHub], progress: Progress) -> None:
         wanted = list({forge.name.lower(): forge for forge in forges if forge.has_token}.values())
@@ -62,13 +60,10 @@ class Batches:
         return _Prefilled(forge, json.loads(found)) if found else forge
 
     def _fetch(self, forges: Sequence[GitHub]) -> None:
-        if self._refused.is_set():
-            return
         fields = " ".join(f"r{index}: {forge.selector} {{ ...Facts }}" for index, forge in enumerate(forges))
         try:
             found = forges[0].graphql(f"{{ {fields} }} {FRAGMENT}")
         except Unavailable:
-            self._refused.set()
             return
         if found is None and len(forges) > 1:
             for forge in forges:
