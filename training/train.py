@@ -17,7 +17,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from surefoot.guides.small import tagger
 from surefoot.guides.small.meaning import SURE
-from surefoot.text.encoder import FILES, HEADS, LAYERS, REPO, Encoder
+from surefoot.text.encoder import FILES, REPO, Encoder
+from surefoot.text.transformer import HEADS, LAYERS
 
 EPOCHS, BATCH, RANK, WIDTH = 5, 24, 16, 384
 MARK = re.compile(r"\[(\w+)(?:=\S*)? ([^\]]+)\]")

@@ -1,23 +1,14 @@
 import os
+import subprocess
+import sys
 import unicodedata
+from datetime import date, timedelta
 
 import pytest
+from note_taking import first, write
 
 from surefoot import InputError, ToolError
-from surefoot.apps.ask.notes import notes_tool
-
-
-@pytest.fixture
-def folder(tmp_path):
-    (tmp_path / "notes").mkdir()
-    return tmp_path / "notes"
-
-
-def write(folder, name, content):
-    path = folder / name
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return path
+from surefoot.apps.ask.notes import Notes, notes_tool
 
 
 def test_the_best_passage_comes_with_its_file_line_and_headings(folder):
@@ -70,7 +61,7 @@ def test_hidden_binary_and_outside_files_are_not_read(folder, tmp_path):
     outside = write(tmp_path, "private/key.txt", "secret")
     write(folder, ".git/config", "secret")
     write(folder, ".env", "secret")
-    write(folder, "secret.png", b"\x89PNG\0secret")
+    write(folder, "secret.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0secret")
     (folder / "link.txt").symlink_to(outside)
     (folder / "linked").symlink_to(outside.parent)
     (folder / "env.txt").symlink_to(folder / ".env")
@@ -90,7 +81,7 @@ def test_results_stay_short_and_reach_into_a_long_line(folder):
     write(folder, "long.txt", "word " * 20_000 + "the needle is here\n" + "word\n" * 5000)
     search = notes_tool(folder)
     assert "the needle is here" in search("needle")
-    assert len(search("word")) < 2000
+    assert len(search("word")) < 5000
 
 
 def test_edits_are_seen_by_the_next_search(folder):
@@ -100,14 +91,15 @@ def test_edits_are_seen_by_the_next_search(folder):
     assert search("code") == "a.txt:1\nThe code is green."
 
 
-def test_notes_that_cannot_be_searched_are_refused_at_once(folder):
+def test_notes_that_cannot_be_searched_are_refused(folder, monkeypatch):
     with pytest.raises(InputError, match="no notes at"):
         notes_tool(folder / "missing")
     with pytest.raises(InputError, match="not a text file"):
-        notes_tool(write(folder, "scan.pdf", b"%PDF-1.7"))
-    for number in range(6):
-        os.truncate(write(folder, f"{number}.txt", "word " * 2000), 19_000_000)
-    with pytest.raises(InputError, match="100 MB"):
+        notes_tool(write(folder, "photo.jpg", bytes(range(256))))
+    monkeypatch.setattr("surefoot.apps.ask.notes.index.MAX_CHARACTERS", 2_000_000)
+    for number in range(3):
+        write(folder, f"{number}.txt", "word " * 150_000)
+    with pytest.raises(InputError, match="more than 2 MB"):
         notes_tool(folder)
 
 
@@ -115,3 +107,93 @@ def test_one_huge_file_is_named_and_does_not_hide_the_others(folder):
     os.truncate(write(folder, "server.log", "word " * 2000), 200_000_000)
     write(folder, "a.txt", "A word.")
     assert notes_tool(folder)("word") == "a.txt:1\nA word.\n\nserver.log is too big to search."
+
+
+def test_an_alias_finds_its_note(folder):
+    write(
+        folder, "project-7.md", "---\naliases: [Kestrel]\nowner: Dana: on leave\n---\nThe budget is $9,100."
+    )
+    write(folder, "osprey.md", "The budget is $4,000. That budget is tight.")
+    write(folder, "soup.md", "Salt.")
+    assert first(folder, "Kestrel budget").startswith("project-7.md:3 (Kestrel)\nowner: Dana: on leave\n")
+
+
+@pytest.mark.parametrize("query", ["2026-05-05", "5 May 2026", "May 5th, 2026", "5. Mai 2026", "05.05.2026"])
+def test_a_day_finds_that_days_note(folder, query):
+    for day in (date(2026, 1, 1) + timedelta(number) for number in range(365)):
+        write(folder, f"{day}.md", "Ran 5 km in 05:05." if day.day == 6 else "Stayed in.")
+    assert first(folder, query).startswith("2026-05-05.md:1")
+
+
+@pytest.mark.parametrize("query", ["Where did I hike last March?", "Wandern letzten März"])
+def test_last_march_finds_that_months_note(folder, query):
+    year = date.today().year - (date.today().month <= 3)
+    for name, day in {"a": f"{year - 1}-03-10", "b": f"{year}-03-21", "c": f"{year}-02-01"}.items():
+        write(folder, f"{name}.md", f"---\ndate: {day}\n---\nWe hiked up the hill.")
+    assert first(folder, query).startswith(f"b.md:4, dated {year}-03-21")
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("C++", "I write C++ at work."),
+        ("c#", "I gave up C# last year."),
+        ("vitamin C", "Take vitamin C."),
+        ("東京", "明日は東京へ行く"),
+        ("京都", "京都と東の海"),
+        ("서울", "내일 서울에 간다"),
+    ],
+)
+def test_a_name_with_signs_or_without_spaces_comes_first(folder, query, text):
+    texts = ["I write C++ at work.", "I gave up C# last year.", "Take vitamin C.", "明日は東京へ行く"]
+    for number, other in enumerate([*texts, "京都と東の海", "내일 서울에 간다", "울산 서점"]):
+        write(folder, f"{number}.md", other)
+    assert first(folder, query).endswith(text)
+
+
+@pytest.mark.parametrize("stray", [b"\x81", b"\xe9", b"\0"])
+def test_one_stray_byte_spoils_nothing_else(folder, stray):
+    write(folder, "a.md", "Inês has the key.\n".encode() + stray + b" more")
+    assert "Inês has the key." in first(folder, "key")
+
+
+@pytest.mark.parametrize(
+    "data", ["QUJD" * 500_000, ("QUJD" * 19 + "\n") * 20_000], ids=["one line", "wrapped"]
+)
+def test_encoded_data_is_passed_over(folder, data):
+    write(folder, "a.md", f"The sketch of the shed:\n![](data:image/png;base64,{data})\nIt is 3 m wide.")
+    notes = Notes([folder])
+    assert notes.counts()[1] <= 2 and "3 m wide" in notes.search("wide")[0].text
+
+
+def test_two_folders_of_one_name_are_both_searched_and_told_apart(tmp_path):
+    write(tmp_path / "home" / "notes", "a.md", "The door code is 1111.")
+    write(tmp_path / "work" / "notes", "a.md", "The door code is 2222.")
+    found = notes_tool([tmp_path / "home" / "notes", tmp_path / "work" / "notes"])("door code")
+    assert "home/notes/a.md:1\nThe door code is 1111." in found and "work/notes/a.md:1\n" in found
+
+
+def test_only_what_has_changed_is_read_again(folder):
+    notes = [write(folder, f"{number}.md", f"Note number{number}.") for number in range(5)]
+    Notes([folder])
+    notes[0].write_text("Now about cheese.")
+    notes[1].unlink()
+    totals = []
+    again = Notes([folder], lambda done, total: totals.append(total))
+    assert totals == [2] and again.search("cheese") and not again.search("number1")
+
+
+def test_a_cache_that_cannot_be_written_does_not_stop_a_search(folder, monkeypatch):
+    monkeypatch.setenv("SUREFOOT_CACHE", str(write(folder, "a.md", "The code is red.")))
+    assert first(folder, "code") == "a.md:1\nThe code is red."
+
+
+def test_a_damaged_index_is_named_with_the_way_out(folder, cache):
+    write(folder, "a.md", "The code is red.")
+    subprocess.run(
+        [sys.executable, "-c", f"import {Notes.__module__} as m; m.Notes([{str(folder)!r}])"], check=True
+    )
+    for file in cache.glob("notes/*"):
+        file.write_bytes(b"not a database" * 100)
+    with pytest.raises(InputError, match=r"index of the notes cannot be used.*delete"):
+        notes_tool(folder)

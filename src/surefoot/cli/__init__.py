@@ -19,6 +19,7 @@ COMMANDS = {
         "ask": "Answer a question, with notes and tools.",
         "chat": "Hold a conversation.",
         **{name: app.summary for name, app in apps().items()},
+        "notes": "Index your notes, and remember where they are.",
         "eval": "Score and compare models on a suite.",
     },
     "Runs": {

@@ -26,4 +26,11 @@ __all__ = ["build", "command", "report"]
 @settings_options
 def command(question: tuple[str, ...], plan: bool, toolsets: dict[str, Any], settings: Settings) -> None:
     """Answer a question, with notes and tools."""
-    run_command("ask", " ".join(question), {**toolsets, "plan": plan}, settings)
+    try:
+        run_command("ask", " ".join(question), {**toolsets, "plan": plan}, settings)
+    except click.exceptions.Exit as end:
+        if (notes := toolsets["notes"]) and not end.exit_code:
+            from surefoot.apps.ask.indexing import finish
+
+            finish([notes] if isinstance(notes, str) else notes)
+        raise

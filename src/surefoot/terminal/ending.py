@@ -22,12 +22,27 @@ def show_answer(out: Console, err: Console, stop: Run | RunStopped, state: Mappi
         if err.is_terminal or err is out:
             err.line()
         if out.is_terminal:
-            answer = draw_markdown(out, stop.answer)
+            # What is quoted from a note is not Markdown of the model's: a password keeps its stars.
+            is_quoted = any(
+                word in stop.answer
+                for one in stop.sources
+                for word in re.findall(r"\S+[*_`<\\]\S+", one["quote"])
+            )
+            is_plain = is_quoted or (
+                stop.sources and not re.search(r"\*\*|`|^#|^\|", stop.answer, re.MULTILINE)
+            )
+            answer = text(stop.answer) if is_plain else draw_markdown(out, stop.answer)
             _mark(answer, unsupported, "unsupported")
             _mark(answer, stop.assumed, "assumed")
             out.print(answer)
         else:
             out.out(safe(stop.answer).rstrip())
+    if stop.sources:
+        err.line()
+    for source in stop.sources:
+        place = f", page {source['page']}" if source.get("page") else f":{source['line']}"
+        err.print(parts.marked(err, "·", "quiet", text(one_line(f"{source['file']}{place}"), "accent")))
+        err.print(parts.hang(err, "  ", text(f'"{one_line(source["quote"], 240)}"', "quiet")))
     warnings = []
     if stop.answer and isinstance(assumptions := state.get("assumptions"), dict):
         warnings += [

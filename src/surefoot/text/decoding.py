@@ -1,5 +1,7 @@
 """From a file's bytes to its text."""
 
+import codecs
+
 # Left open, the guess goes astray on a short file with one accent.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
@@ -12,3 +14,17 @@ def decode(data: bytes) -> str | None:
     # Not `best()`, which can take a short UTF-8 file for Windows-1252.
     reading = max(readings, key=lambda reading: reading.multi_byte_usage, default=None)
     return None if reading is None else str(reading)
+
+
+def decode_all(data: bytes) -> str:
+    """For text that is better read with a flaw than not at all. A byte that is not UTF-8 is Windows-1252."""
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_wide else "utf-8-sig", "surefoot.stray").replace("\0", "")
+
+
+def _stray(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("surefoot.stray", _stray)

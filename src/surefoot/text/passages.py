@@ -5,10 +5,37 @@ own empty lines become a space, and nothing that it says can pass for the start 
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import Any
 
+from surefoot.text.cache import digest
+
 _PLACE = re.compile(r"(.+?):(\d+)(?:, page (\d+))?(?:, dated (\d{4}-\d\d-\d\d))?(?: \((.*)\))?")
+_ITEM = re.compile(r"\s*(?:[-*+•>|#]|\d+[.)]\s|[^\W\d][\w /'-]{0,30}(?::| [-–—])\s)")
+_MARKUP = re.compile(
+    r"^\s*(?:#+|[-*+•>](?: \[[ x]\])?)\s+|\*\*|__|`|\[\[(?:[^\]|]{0,200}\|)?|\]\]|(?<=\])\(\S*\)"
+)
+# A stop ends a sentence, but not after a title, an initial, or the number of a day or of a step.
+_STOP = re.compile(
+    r"(?<!\b[A-Z][a-z])(?<!\b\w)(?<!^\d\d)(?<! \d\d)(?<!Mrs)[.!?][\"”')]?(?= +[^\sa-z\d(])|[。！？]|\S(?= \t)"
+)
+
+
+def is_row(line: str) -> bool:
+    return bool(re.search(r"^\s*\|| \| ", line))
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?", ":", "。")) else f"{text}."
+
+
+def continues(line: str, after: str) -> bool:
+    """Whether a sentence runs on from one line to the next, as in a PDF or a mail."""
+    if line.rstrip().endswith((".", "!", "?", ":", "|")) or line.startswith("#") or _ITEM.match(after):
+        return False
+    return len(line) >= 60 or (len(line) >= 30 and not after.lstrip()[:1].isupper())
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +60,56 @@ class Passage:
         place += f", dated {self.date}" * bool(self.date) + f" ({self.context})" * bool(self.context)
         return "\n".join([" ".join(place.splitlines()), *(line or " " for line in self.text.split("\n"))])
 
-    def source(self, quote: str) -> dict[str, Any] | None:
-        """Where a quote stands, if it is in this passage."""
-        if not quote or (at := self.text.find(quote)) < 0:
-            return None
-        place = {"file": self.file, "line": self.line + self.text.count("\n", 0, at)}
-        return {**place, **({"page": self.page} if self.page else {}), "quote": quote}
+    @property
+    def digest(self) -> str:
+        return digest(self.prose())
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.file).stem
+
+    @property
+    def title(self) -> str:
+        """What it is about, from the file's name and the headings."""
+        name = re.sub(r"(?<!\d)-|-(?!\d)|_", " ", self.stem)
+        headings = [one for one in self.context.split(" > ") if one and not is_row(one)]
+        return ", ".join([name, *headings])
+
+    def statements(self) -> list[str]:
+        """Its sentences, items and rows, each as it stands in the text."""
+        found, start, lines = [], 0, list(re.finditer(r"[^\n]+", self.text))
+        for line, after in zip(lines, [*lines[1:], None], strict=False):
+            ends = [] if is_row(line[0]) else [line.start() + stop.end() for stop in _STOP.finditer(line[0])]
+            if not (after and after.start() - line.end() == 1 and continues(line[0], after[0])):
+                ends.append(line.end())
+            for end in ends:
+                found.append(self.text[start:end].strip())
+                start = end
+        return [one for one in found if any(map(str.isalnum, one))]
+
+    def plain(self, statement: str) -> str:
+        """A statement without its markup. The cells of a row stand beside their header."""
+        header = self.context.rpartition(" > ")[2]
+        if is_row(header) and is_row(statement):
+            names, cells = (row.strip().strip("|").split("|") for row in (header, statement))
+            pairs = zip(names, cells, strict=False)
+            statement = "; ".join(f"{name.strip()}: {cell.strip()}" for name, cell in pairs if cell.strip())
+        return " ".join(_MARKUP.sub("", statement).split())
+
+    def prose(self) -> str:
+        """All of it as sentences, for a model that was trained on those."""
+        return " ".join(map(sentence, [self.title, *map(self.plain, self.statements())]))
+
+    def excerpt(self, statements: Sequence[str]) -> "Passage":
+        """From the first of some statements to the last."""
+        start = end = self.text.index(statements[0])
+        for statement in statements:
+            end = self.text.index(statement, end) + len(statement)
+        return replace(self, line=self.line + self.text.count("\n", 0, start), text=self.text[start:end])
+
+    def source(self) -> dict[str, Any]:
+        page = {"page": self.page} if self.page else {}
+        return {"file": self.file, "line": self.line, **page, "quote": self.text.replace(" \t", " ")}
 
 
 def read_passages(result: str) -> tuple[list[Passage], list[str]]:

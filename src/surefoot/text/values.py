@@ -85,13 +85,13 @@ def period(text: str) -> str | None:
         return f"{hour:02}:{clock[2] or '00'}"
     said = words(text)
     year = next((word for word in said if re.fullmatch(r"(19|20)\d\d", word)), None)
-    month = next((_months()[word] for word in said if word in _months()), None)
+    month = next((months()[word] for word in said if word in months()), None)
     day = next((f"-{int(word):02}" for word in said if word.isdecimal() and len(word) <= 2), "")
     return f"{year or '????'}-{month:02}{day}" if month else None if day else year
 
 
 @cache
-def _months() -> dict[str, int]:
+def months() -> dict[str, int]:
     from babel.dates import get_month_names
 
     forms = [

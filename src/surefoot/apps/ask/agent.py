@@ -1,18 +1,17 @@
 """Put together the agent of `ask` and `chat`."""
 
-import os
 from collections.abc import Iterable
 from typing import Any
 
 from surefoot import Tool
 from surefoot.apps.ask import planning
-from surefoot.apps.ask.notes import notes_tool
+from surefoot.apps.ask.notes import Notes, Paths, notes_tool
 
 _INSTRUCTIONS = "Answer briefly. Take facts from the tools, and leave arithmetic to calculate."
 
 
 def ask_options(
-    notes: str | os.PathLike[str] | None = None,
+    notes: Paths | Notes | None = None,
     tools: Iterable[Tool] = (),
     plan: bool = False,
     *,
@@ -21,7 +20,7 @@ def ask_options(
     """The `tools` and `instructions` of an `Agent`.
 
     Args:
-        notes: A file or folder to search.
+        notes: Files or folders to search.
         tools: Further tools. One with the name of a planning tool, such as `calculate`, takes its place.
         plan: Make a checklist before anything else.
         has_servers: The agent will also have the tools of MCP servers.

@@ -3,18 +3,30 @@
 import functools
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from surefoot.apps.ask import remembered
 from surefoot.core.run import Run
 from surefoot.launcher.commands import apps, module_of
 from surefoot.launcher.options import Callback
 from surefoot.launcher.session import Setup
 from surefoot.launcher.stored_runs import hook
+from surefoot.runtime.runs import home_folder
+
+if TYPE_CHECKING:
+    from surefoot.apps.ask.notes import Notes
 
 _FLAGS = (
-    click.option("--notes", metavar="PATH", type=click.Path(), help="Search this file or folder of notes."),
+    click.option(
+        "--notes",
+        metavar="PATH",
+        type=click.Path(),
+        multiple=True,
+        help="Search this file or folder of notes.",
+    ),
+    click.option("--no-notes", is_flag=True, help="Leave out the remembered notes."),
     click.option(
         "--tools",
         metavar="FILE.py",
@@ -38,12 +50,20 @@ def toolset_options(function: Callback) -> Callback:
     """Add the flags. The command gets them as `toolsets`: the options for `build`."""
 
     @functools.wraps(function)
-    def with_toolsets(tools: tuple[str, ...], **values: Any) -> Any:
-        toolsets: dict[str, Any] = {name: _absolute(values.pop(name)) for name in ("notes", "mcp")}
+    def with_toolsets(tools: tuple[str, ...], notes: tuple[str, ...], no_notes: bool, **values: Any) -> Any:
+        if notes and no_notes:
+            raise click.UsageError("Give --notes or --no-notes, not both.")
+        paths = list(dict.fromkeys(map(_absolute, notes)))
+        toolsets: dict[str, Any] = {
+            "notes": paths[0] if len(paths) == 1 else paths or None,
+            "mcp": _absolute(values.pop("mcp")),
+        }
         for app in apps().values():
             value = values.pop(app.flag)
             toolsets[app.flag] = _absolute(value) if app.takes_file else value
         files = list(dict.fromkeys(map(_absolute, tools)))
+        if not (files or no_notes or values.get("plan") or values.get("go_on") or any(toolsets.values())):
+            toolsets["notes"] = remembered.recall(home_folder()) or None
         return function(toolsets={**toolsets, "tools": files}, **values)
 
     for flag in reversed(_FLAGS):
@@ -65,13 +85,20 @@ def build(options: Mapping[str, Any]) -> Setup:
     parts: list[Setup] = [module_of(name).toolset(value) for name, value in _chosen(options).items()]
     tools = [tool for path in options["tools"] for tool in load_tools(path)]
     tools += [tool for part in parts for tool in part.agent["tools"]]
-    agent = ask_options(options["notes"], tools, options.get("plan", False), has_servers=bool(options["mcp"]))
+    notes = _open_notes(options["notes"]) if options["notes"] else None
+    agent = ask_options(notes, tools, options.get("plan", False), has_servers=bool(options["mcp"]))
     agent |= {
         "instructions": " ".join([agent["instructions"], *(part.agent["instructions"] for part in parts)]),
         "check_answer": next(filter(None, (part.agent.get("check_answer") for part in parts)), None),
         "mcp": options["mcp"],
     }
     return Setup(agent, dialogues={name: ask for part in parts for name, ask in part.dialogues.items()})
+
+
+def _open_notes(paths: str | list[str]) -> "Notes":
+    from surefoot.apps.ask.indexing import open_notes
+
+    return open_notes([paths] if isinstance(paths, str) else paths)
 
 
 def report(run: Run) -> None:

@@ -16,7 +16,8 @@ from surefoot.guides.small import tagger
 from surefoot.guides.small.tagger import Clause, Span
 from surefoot.models.base import Emit
 from surefoot.models.embedded.background import in_background
-from surefoot.text.encoder import FILES, REPO, Encoder, Floats
+from surefoot.text.encoder import FILES, REPO, Encoder, encoder_in
+from surefoot.text.transformer import Floats
 from surefoot.text.values import words
 
 STRONG, WEAK = 0.6, 0.3
@@ -24,6 +25,15 @@ SURE = 0.9  # The odds of a mood, from which it is acted on.
 ON_TOPIC = 0.35  # How well a text must suit a tool, where trying that tool is not free.
 _TRANSLATION = 0.85
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_PLEASANTRIES = [
+    "hello",
+    "good morning",
+    "thank you",
+    "thanks a lot",
+    "great, thanks",
+    "goodbye",
+    "how are you",
+]
 PAIRS = tagger.WEIGHTS.with_name("pairs.npz")
 
 
@@ -101,6 +111,9 @@ class Meaning:
         openings = (" ".join(text.split()[:size]) for size in (1, 2))
         return any(self._which(opening, ["how much", "how many"]) is not None for opening in openings)
 
+    def is_pleasantry(self, text: str) -> bool:
+        return self._which(text.strip(" .!?"), _PLEASANTRIES) is not None
+
     def days(self, text: str, today: date) -> tuple[str, str] | None:
         """The first and last day of "next week" and the like, in any language."""
         monday, periods = today - timedelta(today.weekday()), {}
@@ -156,7 +169,7 @@ async def load(emit: Emit) -> Meaning:
     if not _loaded:
         try:
             folder = await in_background(partial(fetch_files, REPO, FILES), emit)
-            _loaded.append(Meaning(await in_background(lambda _: Encoder(folder), emit)))
+            _loaded.append(Meaning(await in_background(lambda _: encoder_in(folder), emit)))
         except (ModelError, OSError, ValueError, RuntimeError) as error:
             limits = (
                 "Without that encoder, nothing is computed from lists and every action waits for approval."

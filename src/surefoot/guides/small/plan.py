@@ -20,29 +20,74 @@ def _is_sum(work: Work) -> bool:
         return False
     if (
         work.get("planned") is not False
-        and not work.offered
+        and not (work.offered or work.searches)
         and numbers_in(work.message)
         and "assume" in work.tools
     ):
         return True
     clauses = message.understand(work)
+    if work.searches and len(numbers_in(work.message)) < 2 and not arithmetic.written_out(work.message):
+        return False  # What it needs may be in the notes.
     if arithmetic.written_out(work.message) and not any(clause.of("thing") for clause in clauses):
         return True
-    return any(clause.mood == "math" and (clause.certainty >= SURE or not work.offered) for clause in clauses)
+    return any(
+        clause.mood == "math" and (clause.certainty >= SURE or not (work.offered or work.searches))
+        for clause in clauses
+    )
 
 
 def keeps_checklist(work: Work) -> bool:
     """Whether a checklist is due, and the plan's own steps can fill it. Otherwise the model writes one."""
     if work.get("planned") is None:
         is_due = CHECKLIST[0] in work.request.due and CHECKLIST[1] in work.tools
-        work.keep("planned", is_due and bool(work.offered or _is_sum(work)))
+        work.keep("planned", is_due and bool(work.offered or work.searches or _is_sum(work)))
     return bool(work.get("planned"))
 
 
 async def carry_through(work: Work) -> list[Finding]:
-    clauses = message.understand(work)
     if _is_sum(work):
         return await _attempt(work, None, None)
+    if not work.searches or work.meaning.is_pleasantry(work.message):
+        return await _with_tools(work)
+    # Notes can be about anything, so they come second where a tool suits the message.
+    is_order = work.offered and any(clause.mood == "order" for clause in message.understand(work))
+    is_for_tools = is_order or any(
+        work.meaning.suits(work.message, tool) >= ON_TOPIC for tool in work.offered
+    )
+    findings = await _with_tools(work) if is_for_tools else []
+    if findings and (is_order or work.acted or not work.has_failed):
+        return findings
+    try:
+        noted, is_sure = await _from_notes(work)
+    except Stuck as stuck:
+        work.note("failed", str(stuck))
+        return [*findings, Finding(str(stuck))]
+    if not is_sure and work.offered and not is_for_tools:
+        findings = await _with_tools(work)
+        if any(one.table for one in findings) and not work.has_failed:
+            work.take_back("quoted")
+            return findings
+        findings = []
+    if is_sure or not findings:
+        work.take_back("failed")
+    work.keep("unanswered", False)
+    return noted if is_sure else findings + noted
+
+
+async def _from_notes(work: Work) -> tuple[list[Finding], bool]:
+    from surefoot.guides.small.notes.answering import answer
+
+    work.keep("read notes", True)
+    if not work.offered:
+        arithmetic.open_checklist(work, ["Search the notes"])
+    findings, is_sure = await answer(work)
+    if not work.offered:
+        arithmetic.tick(work, 1, findings[0].text)
+    return findings, is_sure
+
+
+async def _with_tools(work: Work) -> list[Finding]:
+    clauses = message.understand(work)
     tasks, focus, findings = (
         message.tasks_of(clauses) if work.offered else [],
         message.recall(work),

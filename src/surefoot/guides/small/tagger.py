@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from surefoot.text.encoder import Encoder, Floats
+from surefoot.text.encoder import Encoder
+from surefoot.text.transformer import Floats
 
 MOODS = ("ask", "order", "dont", "if", "unless", "else", "except", "note", "again", "chat", "math")
 PICKS, COMPARISONS, TOTALS = (

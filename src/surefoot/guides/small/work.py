@@ -17,6 +17,7 @@ from surefoot.core.messages import Choice, Reply, Request, StopReason, ToolCall,
 from surefoot.core.run import Call
 from surefoot.decide.calls import MAX_CALLS_A_STEP
 from surefoot.guides.small.meaning import ON_TOPIC, STRONG, Meaning, about
+from surefoot.guides.small.schemas import required
 from surefoot.guides.small.tagger import Clause
 from surefoot.models.base import Emit
 from surefoot.models.engine import Engine, Turn, Written
@@ -44,7 +45,7 @@ class Work:
     def __init__(
         self, engine: Engine, meaning: Meaning, request: Request, emit: Emit, density: float
     ) -> None:
-        self.engine, self.meaning, self.request, self._emit = engine, meaning, request, emit
+        self.engine, self.meaning, self.request, self.emit = engine, meaning, request, emit
         self.message = request.said[-1]
         self.tools = {tool.name: tool for tool in request.tools}
         self.max_tokens = engine.cap or min(_MAX_TOKENS, engine.window // 4)
@@ -62,13 +63,24 @@ class Work:
         return [tool for tool in self.offered if self.meaning.acts(tool) is False and not tool.approval]
 
     @cached_property
+    def searches(self) -> list[ToolSpec]:
+        """The tools that take a question and return passages."""
+        return [
+            tool
+            for tool in self.request.tools
+            if (tool.evidence, tool.effect) == ("passages", "read") and len(required(tool.parameters)) == 1
+        ]
+
+    @cached_property
     def offered(self) -> list[ToolSpec]:
         """The tools that the model chooses from. Checklists, arithmetic and due actions are code's."""
         due = {call.name for at, call in enumerate(self.request.calls) if self.get(f"due {at}")}
         return [
             tool
             for tool in self.request.tools
-            if tool.evidence != "none" and not (tool.name in due and tool.effect != "read")
+            if tool.evidence != "none"
+            and tool not in self.searches
+            and not (tool.name in due and tool.effect != "read")
             if not (tool.evidence == "computed" and tool.name in ("calculate", "assume"))
         ]
 
@@ -138,15 +150,18 @@ class Work:
         self._usage += written.usage
         return written
 
+    def take_back(self, kind: str) -> None:
+        self._choices = [choice for choice in self._choices if choice.kind != kind]
+
     def say(self, text: str) -> None:
         self.streamed += text
         if text:
-            self._emit(TextDelta(text=text))
+            self.emit(TextDelta(text=text))
 
     def reply(self, text: str = "", stop: StopReason = "end", pause: Pause | None = None) -> Reply:
         """The turn's reply, with the choices that earlier turns have not journalled."""
         told = self.get("told") or []
-        choices = [c for c in self._choices if _digest(c.text) not in told or c.kind == "failed"]
+        choices = [c for c in self._choices if _digest(c.text) not in told or c.kind in ("failed", "quoted")]
         self.keep("told", told + [_digest(choice.text) for choice in choices])
         choices += [Choice("held", pause.doubt)] if pause and pause.doubt else []
         calls = pause.calls if pause else ()

@@ -1,15 +1,15 @@
 """The model cache: converted weights, and a record of the file that each name stands for."""
 
-import hashlib
 import json
-import os
 import re
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from surefoot.text.cache import cache_folder, digest
+
+__all__ = ["cache_folder", "digest"]
 
 FORMAT = 1
 
@@ -22,19 +22,10 @@ class Weights:
     file: Path
 
 
-def cache_folder() -> Path:
-    chosen = os.environ.get("SUREFOOT_CACHE")
-    return Path(chosen).expanduser().absolute() if chosen else user_cache_path("surefoot", appauthor=False)
-
-
 def cache_path(name: str, suffix: str) -> Path:
     """A file of the cache that belongs to `name`."""
     readable = re.sub(r"[^\w.-]+", "--", name)[:80]
     return cache_folder() / f"{readable}-{digest(name)[:8]}{suffix}"
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
 
 
 def recall(name: str) -> Weights | None:
