@@ -129,3 +129,8 @@ def test_any_content_is_read_or_named(tmp_path_factory, suffix, data):
     folder = write(tmp_path_factory.mktemp("notes"), f"a.{suffix}", "".join(data)).parent
     notes = Notes([folder])
     assert notes.counts()[1] or notes.unread
+
+
+def test_each_row_has_its_own_date(folder):
+    write(folder, "fuel.csv", "day,litres\n2026-03-04,41\n2026-04-15,38\n")
+    assert first(folder, "38").startswith("fuel.csv:3, dated 2026-04-15\n")

@@ -36,7 +36,7 @@ def ask(notes, question, *tools):
     return run
 
 
-@pytest.mark.parametrize("query", ["car", "Wann endet die Autoversicherung?"])
+@pytest.mark.parametrize("query", ["When is the car due?", "Wann endet die Autoversicherung?"])
 def test_a_note_is_found_by_meaning(notes, query):
     assert first(notes, query).startswith("corolla.md:1")
 

@@ -27,7 +27,7 @@ class _Section:
 def passages_of(name: str, document: Document) -> list[Passage]:
     first_page = next(iter(document.pages.values()), [])
     opening = [line for _, line in first_page[:12] if line.strip()]
-    date = document.date or day_in(name) or _opening_date(opening)
+    date = document.date or day_in(name) or ("" if document.rows else _opening_date(opening))
     names = [" ".join(one.split())[:80] for one in document.names if one.strip()][:8]
     if None not in document.pages and opening:
         names.append(opening[0].strip()[:80])  # A PDF marks no headings, but most start with their title.
@@ -38,7 +38,8 @@ def passages_of(name: str, document: Document) -> list[Passage]:
             for line, text, header in _pack(section.lines, document.rows):
                 unseen = [title for title in [*names, *section.headings] if f"# {title}" not in text]
                 context = " > ".join(filter(None, [*dict.fromkeys(unseen), header]))
-                passages.append(Passage(name, line, text, context, page, own_date))
+                day = (day_in(text) if document.rows or header else "") or own_date
+                passages.append(Passage(name, line, text, context, page, day))
     return passages or [Passage(name, 1, "", " > ".join(names), None, date)]
 
 

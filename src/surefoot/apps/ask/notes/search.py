@@ -25,7 +25,7 @@ AT_ONCE = 600
 """With more passages than this still to learn, a search does not wait for their vectors."""
 
 _MOST_PASSAGES, _MOST_CHARACTERS, _DEPTH = 10, 4000, 50
-_UNRELATED = 0.2  # The encoder's nearness, below which a passage is not worth reading.
+_UNRELATED = 0.1  # The encoder's nearness, below which a passage is not worth reading.
 _ASKING = {"find", "need", "note", "notes", "say", "says", "search", "tell"}
 
 

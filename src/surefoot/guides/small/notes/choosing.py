@@ -8,7 +8,6 @@ from typing import Literal
 from surefoot.guides.small.notes.reading import LIKELY, SURE, Reader, Reading
 from surefoot.text.figures import figures
 from surefoot.text.passages import Passage, is_row
-from surefoot.text.search import terms
 from surefoot.text.values import quotes, words
 
 Role = Literal["answer", "older", "other", "nearest"]
@@ -117,9 +116,12 @@ def _disagrees(reader: Reader, best: Reading, other: Reading) -> bool:
         or _kind(best.span) != _kind(other.span)
     ):
         return False
-    asked = {stem for term in terms(reader.question) for stem in words(term)}
-    ours, theirs = (asked & set(words(f"{one.passage.file} {one.passage.prose()}")) for one in (best, other))
-    return 2 * len(ours & theirs) > len(ours)
+    ours, theirs = (
+        reader.keywords & set(words(f"{one.passage.file} {one.passage.prose()}")) for one in (best, other)
+    )
+    statements = best.passage.statements()
+    beside = ours & set(words(" ".join(best.passage.plain(statements[at]) for at in best.marked)))
+    return beside <= theirs and 2 * len(ours & theirs) > len(ours)
 
 
 def _kind(span: str) -> tuple[object, ...]:

@@ -15,13 +15,14 @@ from surefoot.text.language import language_of
 from surefoot.text.passages import Passage, sentence
 from surefoot.text.periods import period_in
 from surefoot.text.readers import Extractor, Ranker
+from surefoot.text.search import terms
 from surefoot.text.values import months, quotes, words
 
 SURE, LIKELY = 3.0, -7.0
 """The scores from which a reading is given as the answer, and given with a doubt."""
 
-_READ = 3  # Passages that the extractor reads, besides the search's own first.
-_A_HALVING, _IN_PERIOD, _LACKS_NAME, _UNREAD = 1.5, 4.0, 12.0, -2.0
+_READ = 4  # Passages that the extractor reads, besides the search's own first.
+_A_HALVING, _IN_PERIOD, _LACKS_NAME, _UNREAD, _EVERY_WORD = 1.5, 4.0, 12.0, -2.0, 4.0
 _ASKS = r"(?i)^\W*(?:is|are|was|were|do|does|did|can|could|has|have|will|should)(?:n.t)?\b"
 _WH = r"(?i)\b(?:what|which|who|whose|whom|when|where|why|how)(?:'?s)?\b"
 _LISTED = re.compile(r"(?:[-*+•]|\d+[.)])\s")
@@ -52,6 +53,7 @@ class Reader:
         self.is_yes_or_no = bool(re.match(_ASKS, question)) and not re.search(_WH, question)
         self.has_two_parts = bool(re.search(r"(?i)\s(?:and|und|et|y)\s", question))
         self.may_chain = not re.match(r"(?i)\W*(?:who|which)", question)  # For these, a name is the answer.
+        self.keywords = {stem for term in terms(question) for stem in words(term)}
         # The models were trained on whole questions.
         asked = question.strip().rstrip("?").strip()
         is_bare = self.is_english and not (self.is_yes_or_no or re.search(_WH, asked))
@@ -83,8 +85,14 @@ class Reader:
             marked += [at] * (found.start < start + len(part) and found.end > start)
             start += len(part) + 1
         span = text[found.start : found.end]
+        said = words(" ".join([head, *(parts[at] for at in marked)]))
+        bonus = _EVERY_WORD * (found.odds > 0 and self.keywords <= set(said))
         return replace(
-            reading, score=reading.score + found.odds, span=span, marked=tuple(marked), odds=found.odds
+            reading,
+            score=reading.score + found.odds + bonus,
+            span=span,
+            marked=tuple(marked),
+            odds=found.odds,
         )
 
     def quote(self, reading: Reading) -> list[str]:
