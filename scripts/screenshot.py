@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
-from surefoot.runtime.runs import Store
+from surefoot.runtime.runs import Runs
 from surefoot.terminal import ending, parts
 from surefoot.terminal.console import THEME, text
 from surefoot.terminal.transcript import Transcript
@@ -47,13 +47,13 @@ def ask(question: str) -> str:
 
 def draw(console: Console, name: str) -> None:
     """A run up to its closing line, drawn from the journal by the command's own views."""
-    store = Store()
+    store = Runs()
     run = store.get(store.find(name))
     typed = f'surefoot ask "{run.question}" {" ".join(QUESTIONS[run.question])}'
     console.line()
     console.print(parts.hang(console, Text("$ ", "accent"), text(typed, "bold")))
     transcript = Transcript(console)
-    for record in store.read(run.id).records:
+    for record in store.read(run.id)[0]:
         transcript.show(record)
     transcript.show_checklist()
     ending.show_answer(console, console, run, run.state)

@@ -68,6 +68,15 @@ def no_encoder(request, monkeypatch, tmp_path_factory):
         monkeypatch.setattr(meaning, "_loaded", [])
 
 
+@pytest.fixture(autouse=True)
+def cache(request, tmp_path_factory, monkeypatch):
+    """Only the live tests share the real one, for the model."""
+    if not request.node.get_closest_marker("live"):
+        monkeypatch.setenv("SUREFOOT_CACHE", str(folder := tmp_path_factory.mktemp("cache")))
+        return folder
+    return None
+
+
 def is_loopback(name):
     try:
         return ipaddress.ip_address(name).is_loopback

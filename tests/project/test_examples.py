@@ -71,6 +71,7 @@ def script(tmp_path, monkeypatch):
         monkeypatch.setattr(trace, "get_tracer_provider", lambda: provider)
 
     monkeypatch.setattr(Model, "_connect", connect)
+    monkeypatch.setattr("surefoot.apps.ask.indexing._download", lambda: False)
     monkeypatch.setattr(trace, "set_tracer_provider", set_tracer_provider)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

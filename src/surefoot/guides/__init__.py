@@ -20,7 +20,11 @@ async def prepare(backend: Backend, request: Request, emit: Emit) -> None:
     if backend.guided and request.tools:
         from surefoot.guides.small.meaning import load
 
-        await load(emit)
+        meaning = await load(emit)
+        if any(tool.evidence == "passages" for tool in request.tools):
+            from surefoot.guides.small.notes import loading
+
+            await loading.load(meaning.encoder, emit)
 
 
 async def take_turn(backend: Backend, request: Request, emit: Emit) -> Reply:

@@ -9,7 +9,7 @@ from surefoot.terminal.console import stderr
 from surefoot.terminal.text import count, one_line
 
 _PATIENCE = 0.5  # Seconds before a wait is shown.
-_NAMED = 5
+_NAMED, _MANY = 5, 500
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
             if console.is_terminal:
                 shown[:] = shown or [stack.enter_context(_bar(label))]
                 shown[0](done, total)
-            elif (quarter := 4 * done // total) not in quarters:
+            elif total >= _MANY and (quarter := 4 * done // total) not in quarters:
                 quarters.add(quarter)
                 console.print(f"{label} {done / total:.0%}")
 
