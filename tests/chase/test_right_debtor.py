@@ -176,6 +176,11 @@ def test_a_credit_is_taken_off_the_invoice_that_it_names(tmp_path, header, row, 
     assert [line.split()[3] for line in overdue(write(tmp_path, CREDITED.format(header, row)))] == balances
 
 
+def test_a_credit_under_another_spelling_is_known_by_its_address(tmp_path):
+    rows = "I-1,Acme,a@example.com,700,2026-09-01,\nC-1,Acme Ltd,a@example.com,-90,,I-1"
+    assert overdue(write(tmp_path, f"id,client,email,Total,due,applies_to\n{rows}"))[0].split()[3] == "610.00"
+
+
 @pytest.mark.parametrize("balance", [700, 610])
 def test_a_credit_is_taken_off_once(tmp_path, balance):
     text = (

@@ -206,7 +206,9 @@ def test_a_promise_may_be_told_in_a_no_a_question_or_the_review(tmp_path, home, 
     path = write(tmp_path, HEADER + MARIA + ISLAND + ROW.format("EUR"))
     chase(path, home, "Chase Maria", decide="They promised to pay on the 15th")
     weekly(path, "--question", "Island promised to pay on Friday")
-    weekly(path, typed="p\nsoon\np\ntomorrow\n")
+    assert re.search(
+        "7 +skipped +promised to pay by 28 Sep", weekly(path, typed="p\nsoon\np\ntomorrow\n").stdout
+    )
     promised = {name: str(promise.day) for name, promise in recall(home).promises.items()}
     assert promised == {"Maria Santos": "2026-10-15", "Island Supply Co.": "2026-10-02", "Nord": "2026-09-28"}
     assert drafts(chase(path, home)) == []

@@ -116,6 +116,11 @@ def test_the_remembered_file_links_a_name_a_number_and_an_address(both, home, he
     assert [draft.client for draft in drafts(chase(both, home))] == ["Maria Santos"]
 
 
+def test_a_hold_by_a_word_that_a_sign_joins_to_another_holds(tmp_path, home):
+    surefoot("chase", "--hold", "santos")
+    assert drafts(chase(write(tmp_path, HEADER + MARIA.replace("Maria Santos", "Santos+Co")), home)) == []
+
+
 def test_a_hold_outlasts_a_new_spelling_of_the_name(both, tmp_path, home):
     surefoot("chase", both, "--hold", "Maria")
     assert drafts(chase(write(tmp_path, HEADER + MARIA.replace("Maria Santos", "Santos Design")), home)) == []

@@ -8,7 +8,7 @@ from surefoot import InputError
 from surefoot.apps.chase.ledger import Entry
 from surefoot.apps.chase.memory import Memory, Promise, remembering
 from surefoot.apps.chase.records import Book, Invoice
-from surefoot.apps.chase.text import id_key, listed, long_date, name_key, name_words, one_line, quoted
+from surefoot.apps.chase.text import fold, id_key, listed, long_date, name_key, name_words, one_line, quoted
 
 Target = tuple[str, str]  # ("invoice", its `id_key`), or ("client", the `name_key`).
 
@@ -58,7 +58,11 @@ def _targets(name: str, memory: Memory, book: Book) -> list[Target]:
     if invoices := book.numbered(name):
         return [("invoice", id_key(invoices[0].id))]
     address = memory.held_addresses.get(name)
-    return [("client", key) for key in book.find(name) or (book.find(address) if address else [])]
+    keys = book.find(name) or (book.find(address) if address else [])
+    # Earlier releases matched "smith" to "Smith+Co", and such a hold must not lapse.
+    if not keys and name in memory.holds and (words := set(fold(name).split())) and words == name_words(name):
+        keys = [key for key in book.clients if words <= set(fold(key).split())]
+    return [("client", key) for key in keys]
 
 
 def resolve(name: str, book: Book | None, *, strict: bool) -> str:

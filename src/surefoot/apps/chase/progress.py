@@ -1,6 +1,6 @@
 """What a run has journalled: the clients it listed, its drafts, and what came of each."""
 
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -137,8 +137,8 @@ def drafts(run: Run) -> list[Draft]:
     return [get_draft(run.state, number) for number in range(1, next_number(run.state))]
 
 
-def record_result(state: MutableMapping[str, Any], number: int, result: Result, detail: str) -> None:
-    state[f"chase.result.{number}"] = [result, detail]
+def result_state(number: int, result: Result, detail: str) -> dict[str, Any]:
+    return {f"chase.result.{number}": [result, detail]}
 
 
 def result_of(state: State, number: int) -> tuple[str, str]:

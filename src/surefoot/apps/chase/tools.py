@@ -138,7 +138,9 @@ class Clerk:
         try:
             if wish and (day := promised_day(wish, account.as_of)):
                 self._desk.remember_promise(account.client, day)
-                raise self._skip(context, work, f"promised to pay by {long_date(day)}", numbers)
+                reason = f"promised to pay by {long_date(day)}"
+                context.state.update(progress.result_state(work.draft, "outdated", reason))
+                raise self._skip(context, work, reason, numbers)
             stage = drafting.stage_of(
                 self._desk, account, context.state, self._agenda.scope(context.messages), wish
             )
@@ -249,7 +251,7 @@ class Clerk:
         """
         draft = _sendable(context.state, draft_number)
         result, detail = self._deliver(context, draft)
-        progress.record_result(context.state, draft.number, result, detail)
+        context.state.update(progress.result_state(draft.number, result, detail))
         if result == "prepared":
             context.state[OUTBOX] = str(self._desk.outbox)
         if draft.author == "owner":

@@ -31,7 +31,12 @@ def named_invoice(line: Line, table: Table, invoices: dict[str, Invoice]) -> Inv
         others = (str(cell(line.raw[index])) for index in table.unused() if index < len(line.raw))
         names = [text for text in others if not text.isdigit()]
     found = (invoices.get(id_key(name.removesuffix(".0"))) for name in names if name)
-    return next((i for i in found if i and name_key(line.client) in ("", name_key(i.client))), None)
+    return next((invoice for invoice in found if invoice and _is_same_client(line, invoice)), None)
+
+
+def _is_same_client(line: Line, invoice: Invoice) -> bool:
+    is_same_address = str(line.get("email")).lower() == invoice.email.lower()
+    return is_same_address or name_key(line.client) in ("", name_key(invoice.client))
 
 
 def is_taken_off(setoff: Setoff, invoice: Invoice, table: Table) -> bool:

@@ -33,9 +33,9 @@ _XLS_RECORD = re.compile(
 _XLSB_ROW, _XLSB_ERRORS, _XLSB_CELLS = 0, (3, 11), range(2, 12)
 
 
-def check_size(rows: int, cells: int, name: str) -> None:
-    if rows > MAX_ROWS or cells > MAX_CELLS:
-        raise InputError(f"{name} is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. {SMALLER}")
+def check_size(rows: int, cells: int, name: str, most_cells: int = MAX_CELLS) -> None:
+    if rows > MAX_ROWS or cells > most_cells:
+        raise InputError(f"{name} is past the limit of {MAX_ROWS:,} rows or {most_cells:,} cells. {SMALLER}")
 
 
 @cache
@@ -49,6 +49,7 @@ def vetted(data: bytes, name: str) -> tuple[bytes, Errors]:
     if not data.startswith(b"PK"):
         return data, set(_xls_errors(data))
     errors: Errors = set()
+    cells = 0
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(safe := io.BytesIO(), "w") as copy:
         _check_unpacked(sum(member.file_size for member in archive.infolist()), name)
         for member in dict.fromkeys(archive.namelist()):
@@ -56,7 +57,9 @@ def vetted(data: bytes, name: str) -> tuple[bytes, Errors]:
             if member == "content.xml":
                 content = _ods(content, name)
             elif re.fullmatch(r"(?i)xl/worksheets/[^/]+\.xml", member):
-                content = _xlsx(content, name)
+                height, width = _xlsx_extent(content)
+                check_size(height, cells := cells + height * width, name)
+                content = _XLSX_ERROR.sub(rb'\1t="str"', content)
             elif sheet := re.fullmatch(r"xl/worksheets/sheet(\d+)\.bin", member):
                 errors |= {(int(sheet[1]) - 1, *place) for place in _xlsb_errors(content, name)}
             copy.writestr(member, content)
@@ -69,12 +72,11 @@ def _check_unpacked(size: int, name: str) -> None:
         raise InputError(f"{name} unpacks to more than the limit of {limit} MB. {SMALLER}")
 
 
-def _xlsx(xml: bytes, name: str) -> bytes:
+def _xlsx_extent(xml: bytes) -> tuple[int, int]:
     height = width = 0
     for used in _XLSX_CELL.finditer(xml):
         height, width = max(height, int(used[2])), max(width, column_index(used[1].decode()) + 1)
-    check_size(height, height * width, name)
-    return _XLSX_ERROR.sub(rb'\1t="str"', xml)
+    return height, width
 
 
 def _ods(xml: bytes, name: str) -> bytes:
@@ -103,7 +105,7 @@ def _ods(xml: bytes, name: str) -> bytes:
             if b"value" in tag[2] or b"formula" in tag[2]:
                 height, width, copies = row, max(width, column), rows * times
                 # The library holds two copies of such a sheet.
-                check_size(height, 2 * (earlier + height * width), name)
+                check_size(height, earlier + height * width, name, MAX_CELLS // 2)
     _check_unpacked(unpacked + copies * (len(xml) - at), name)
     return xml
 

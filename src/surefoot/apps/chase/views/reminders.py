@@ -6,7 +6,7 @@ from rich.text import Text
 
 from surefoot.apps.chase import Desk, Draft, holds, outcomes
 from surefoot.apps.chase.drafting import steps_in
-from surefoot.apps.chase.progress import OUTBOX, get_draft
+from surefoot.apps.chase.progress import OUTBOX, get_draft, result_state
 from surefoot.apps.chase.review import RULE, edited
 from surefoot.apps.chase.text import listed, long_date
 from surefoot.apps.chase.views.tables import show_table
@@ -51,6 +51,8 @@ def review(desk: Desk, agent: "Agent", run: Run, call: Call) -> bool:
         elif choice != "edit":
             if (reason := _reason(desk, draft, choice)) is None:
                 continue
+            if not reason and (held := _held(desk, draft)):
+                agent.update_state(run.id, result_state(draft.number, "outdated", held))
             agent.deny(run.id, call.id, reason=reason or None)
         elif (written := _edit(draft)) == (draft.subject, draft.body):
             note("Nothing was changed.")
@@ -70,6 +72,7 @@ def _reason(desk: Desk, draft: Draft, choice: str) -> str | None:
     if choice == "hold":
         if not desk.job.dry_run:
             holds.hold(desk.home, draft.client, None, desk.book)
+            desk.refresh()
             note(f"On hold until you pass --release: {draft.client}")
         return ""
     if choice == "promised":
@@ -90,6 +93,12 @@ def _reason(desk: Desk, draft: Draft, choice: str) -> str | None:
             return None
         note(f"Making it {'gentler' if steps < 0 else 'firmer'}.")
     return wanted
+
+
+def _held(desk: Desk, draft: Draft) -> str | None:
+    """The hold that the owner has just put on a draft's client, for the closing table."""
+    account = desk.account(draft.key)
+    return None if account.invoices or not account.left_out else account.why_not
 
 
 def _edit(draft: Draft) -> tuple[str, str]:

@@ -26,9 +26,9 @@ _FRAME = """Subject: %(subject)s
 
 {{ greeting }}
 
-%(opening)s {{ thanks }}
+%(opening)s
 
-{{ facts }}
+{{ thanks }} {{ facts }}
 
 {{ promise }} {{ reminded }} %(request)s
 
