@@ -12,6 +12,7 @@ from surefoot.apps.chase.text import listed, long_date
 from surefoot.apps.chase.views.tables import show_table
 from surefoot.apps.chase.writing.wishes import day_in, promised_day
 from surefoot.core.run import Call, Run
+from surefoot.launcher.stored_runs import user_name
 from surefoot.terminal import prompts
 from surefoot.terminal.console import note, stderr, stdout, text
 from surefoot.terminal.text import safe
@@ -47,20 +48,22 @@ def review(desk: Desk, agent: "Agent", run: Run, call: Call) -> bool:
     show_mail(call.preview or "")
     while (choice := prompts.choose("Send it?", _CHOICES, default="no")) != "quit":
         if choice == "yes":
-            agent.approve(run.id, call.id)
+            agent.approve(run.id, call.id, by=user_name())
         elif choice != "edit":
             if (reason := _reason(desk, draft, choice)) is None:
                 continue
             if not reason and (held := _held(desk, draft)):
                 agent.update_state(run.id, result_state(draft.number, "outdated", held))
-            agent.deny(run.id, call.id, reason=reason or None)
+            agent.deny(run.id, call.id, reason=reason or None, by=user_name())
         elif (written := _edit(draft)) == (draft.subject, draft.body):
             note("Nothing was changed.")
             continue
         else:
             new, state = edited(run, draft, *written)
             agent.update_state(run.id, state)
-            agent.deny(run.id, call.id, reason=f"I edited it. Send draft {new.number} instead.")
+            agent.deny(
+                run.id, call.id, reason=f"I edited it. Send draft {new.number} instead.", by=user_name()
+            )
         return True
     return False
 
