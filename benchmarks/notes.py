@@ -2,9 +2,9 @@
 
     python benchmarks/notes.py [--notes 10000]
 
-Each figure is from a new process that opens the notes and makes one search, as `ask --notes` does. The encoder
-must have been downloaded. Making the vectors takes minutes, so `--sample` of them are made and timed, and the
-rest are copies of those: a search does the same work whatever their values.
+Each figure is from a new process that opens the notes and makes one search, as `ask --notes` does. The
+encoder must have been downloaded. Making the vectors takes minutes, so `--sample` of them are made and timed,
+and the rest are copies of those: a search does the same work whatever their values.
 """
 
 import os

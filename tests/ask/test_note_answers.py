@@ -91,3 +91,16 @@ def test_a_setting_that_cannot_be_read_is_named(home, content, cause):
     write(home, "notes.json", content)
     result = surefoot("ask", "Hello")
     assert result.exit_code == 2 and cause in result.stderr and "notes.json" in result.stderr
+    assert surefoot("notes", "--forget").exit_code == 0
+
+
+def test_usual_notes_that_have_moved_are_named_with_the_way_out(home, folder):
+    write(home, "notes.json", json.dumps({"format": 1, "paths": [str(folder / "gone")]}))
+    result = surefoot("ask", "Hello")
+    assert result.exit_code == 2 and "usual notes" in result.stderr and "--no-notes" in result.stderr
+
+
+def test_a_source_is_right_for_a_name_with_a_colon(answered, folder):
+    write(folder, "Call 10:30 (Bob).md", "---\ntags: [boiler]\n---\nOld PIN: 7731 and 4402\nPIN: 7731")
+    found = json.loads(answered("7731 and 4402", "--json").stdout)["sources"]
+    assert [(source["file"], source["line"]) for source in found] == [("Call 10:30 (Bob).md", 4)]

@@ -2,7 +2,7 @@
 
 import pytest
 from harbour import Harbour
-from toy_engine import PlainToy, Toy, agent, call
+from toy_engine import PlainToy, Toy, agent, call, made
 
 from surefoot import tool
 
@@ -194,3 +194,14 @@ def test_an_action_after_a_doubtful_one_waits_too():
 def test_an_order_in_a_message_too_long_to_read_waits():
     message = "Cancel booking 2. " + "The sea was calm all day. " * 100 + "No, leave it."
     assert order(message, call("cancel_booking", number=2))[0] == []
+
+
+def test_an_order_may_use_the_second_verb_of_a_tools_description():
+    @tool(effect="unsafe")
+    def move_file(source: str, destination: str) -> str:
+        """Move or rename files and directories."""
+        return "Moved."
+
+    wanted = {"source": "a.txt", "destination": "b.txt"}
+    run = agent(Toy(call("move_file", **wanted)), move_file).run("Rename a.txt to b.txt.")
+    assert made(run) == [("move_file", wanted)]

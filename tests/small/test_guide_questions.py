@@ -170,3 +170,15 @@ def test_a_guess_at_a_field_shows():
 def test_a_sum_that_is_written_out_goes_to_calculate_among_other_tools(question, result):
     run = agent(Toy(), *ask_options(tools=Harbour(4).tools)["tools"]).run(question)
     assert [name for name, _ in made(run)] == ["calculate"] and run.answer.endswith(f"= {result}")
+
+
+def test_a_city_is_given_as_its_time_zone():
+    @tool(effect="read")
+    def get_current_time(timezone: str) -> dict:
+        """Get the current time in a time zone."""
+        return {"timezone": timezone, "time": "09:15"}
+
+    run = agent(Toy(call("get_current_time", timezone="Lisbon")), get_current_time).run(
+        "What time is it in Lisbon?"
+    )
+    assert ("get_current_time", {"timezone": "Europe/Lisbon"}) in made(run)

@@ -23,7 +23,7 @@ def command(paths: tuple[str, ...], remember: bool, forget: bool) -> None:
     if forget:
         if paths or remember:
             raise click.UsageError("--forget takes no path, and cannot go with --remember.")
-        remembered.remember(home_folder(), [])
+        remembered.forget(home_folder())
         shutil.rmtree(index_folder(), ignore_errors=True)
         click.echo("No notes are remembered, and the indexes are deleted.")
         return

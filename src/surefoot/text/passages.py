@@ -12,11 +12,12 @@ from typing import Any
 
 from surefoot.text.cache import digest
 
-_PLACE = re.compile(r"(.+?):(\d+)(?:, page (\d+))?(?:, dated (\d{4}-\d\d-\d\d))?(?: \((.*)\))?")
+_PLACE = re.compile(r"(.+?)(?<!\\):(\d+)(?:, page (\d+))?(?:, dated (\d{4}-\d\d-\d\d))?(?: \((.*)\))?")
 _ITEM = re.compile(r"\s*(?:[-*+•>|#]|\d+[.)]\s|[^\W\d][\w /'-]{0,30}(?::| [-–—])\s)")
-_MARKUP = re.compile(
-    r"^\s*(?:#+|[-*+•>](?: \[[ x]\])?)\s+|\*\*|__|`|\[\[(?:[^\]|]{0,200}\|)?|\]\]|(?<=\])\(\S*\)"
-)
+_MARKER = re.compile(r"^\s*(?:#+|[-*+•>])\s+")
+# Code, a wiki link, or bold words. Marks within a word, as in a password, are none of these.
+_MARKUP = re.compile(r"(?<!\w)(?:`([^`]+)`|\[\[(?:[^][|]*\|)?([^][|]+)\]\]|\*\*([^*\s][^*]*)\*\*)(?![\w*])")
+_CELLS = re.compile(r"(?<!\\)\|")
 # A stop ends a sentence, but not after a title, an initial, or the number of a day or of a step.
 _STOP = re.compile(
     r"(?<!\b[A-Z][a-z])(?<!\b\w)(?<!^\d\d)(?<! \d\d)(?<!Mrs)[.!?][\"”')]?(?= +[^\sa-z\d(])|[。！？]|\S(?= \t)"
@@ -56,7 +57,8 @@ class Passage:
     date: str = ""
 
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}{f', page {self.page}' * bool(self.page)}"
+        file = self.file.replace(":", "\\:")
+        place = f"{file}:{self.line}{f', page {self.page}' * bool(self.page)}"
         place += f", dated {self.date}" * bool(self.date) + f" ({self.context})" * bool(self.context)
         return "\n".join([" ".join(place.splitlines()), *(line or " " for line in self.text.split("\n"))])
 
@@ -77,34 +79,41 @@ class Passage:
 
     def statements(self) -> list[str]:
         """Its sentences, items and rows, each as it stands in the text."""
+        return [statement for _, statement in self._placed()]
+
+    def _placed(self) -> list[tuple[int, str]]:
         found, start, lines = [], 0, list(re.finditer(r"[^\n]+", self.text))
         for line, after in zip(lines, [*lines[1:], None], strict=False):
             ends = [] if is_row(line[0]) else [line.start() + stop.end() for stop in _STOP.finditer(line[0])]
             if not (after and after.start() - line.end() == 1 and continues(line[0], after[0])):
                 ends.append(line.end())
             for end in ends:
-                found.append(self.text[start:end].strip())
+                piece = self.text[start:end]
+                found.append((end - len(piece.lstrip()), piece.strip()))
                 start = end
-        return [one for one in found if any(map(str.isalnum, one))]
+        return [one for one in found if any(map(str.isalnum, one[1]))]
 
     def plain(self, statement: str) -> str:
         """A statement without its markup. The cells of a row stand beside their header."""
         header = self.context.rpartition(" > ")[2]
         if is_row(header) and is_row(statement):
-            names, cells = (row.strip().strip("|").split("|") for row in (header, statement))
-            pairs = zip(names, cells, strict=False)
-            statement = "; ".join(f"{name.strip()}: {cell.strip()}" for name, cell in pairs if cell.strip())
-        return " ".join(_MARKUP.sub("", statement).split())
+            names, cells = (_CELLS.split(row.strip().strip("|")) for row in (header, statement))
+            if len(names) == len(cells):
+                pairs = zip(map(str.strip, names), map(str.strip, cells), strict=True)
+                statement = "; ".join(f"{name}: {cell}".removeprefix(": ") for name, cell in pairs if cell)
+        unmarked = _MARKUP.sub(r"\1\2\3", _MARKER.sub("", statement.replace("\\|", "|")))
+        return " ".join(unmarked.split())
 
     def prose(self) -> str:
         """All of it as sentences, for a model that was trained on those."""
         return " ".join(map(sentence, [self.title, *map(self.plain, self.statements())]))
 
     def excerpt(self, statements: Sequence[str]) -> "Passage":
-        """From the first of some statements to the last."""
-        start = end = self.text.index(statements[0])
-        for statement in statements:
-            end = self.text.index(statement, end) + len(statement)
+        """Some statements that follow one another."""
+        placed = self._placed()
+        runs = (placed[at : at + len(statements)] for at in range(len(placed)))
+        run = next(run for run in runs if [text for _, text in run] == list(statements))
+        start, end = run[0][0], run[-1][0] + len(run[-1][1])
         return replace(self, line=self.line + self.text.count("\n", 0, start), text=self.text[start:end])
 
     def source(self) -> dict[str, Any]:
@@ -120,7 +129,9 @@ def read_passages(result: str) -> tuple[list[Passage], list[str]]:
         if lines and (place := _PLACE.fullmatch(head)):
             file, line, page, date, context = place.groups("")
             text = "\n".join(line if line.strip() else "" for line in lines)
-            passages.append(Passage(file, int(line), text, context, int(page) if page else None, date))
+            passages.append(
+                Passage(file.replace("\\:", ":"), int(line), text, context, int(page) if page else None, date)
+            )
         elif block.strip():
             remarks.append(block)
     return passages, remarks

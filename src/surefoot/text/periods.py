@@ -2,22 +2,31 @@
 
 import calendar
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from surefoot.text.language import language_of
 from surefoot.text.values import months, words
 
-_ISO = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_./]?)(0[1-9]|1[0-2])(?:\2([0-2]\d|3[01])|(?<=-..))(?!\d)")
-_DOTTED = re.compile(r"(?<![\d.])(\d\d?)\.(\d\d?)\.((?:19|20)\d\d)(?!\d)")
-# Babel leaves these out of its data.
+_YEAR = r"(?:19|20)\d\d"
+_ISO = re.compile(
+    rf"(?<!\d)({_YEAR})([-_./]?)(0[1-9]|1[0-2])(?:\2([0-2]\d|3[01])(?:\d{{4}}|\d{{6}})?|(?<=-..))(?!\d)"
+)
+_DAY_FIRST = re.compile(rf"(?<![\d.])(\d\d?)([./])(\d\d?)\2({_YEAR})(?!\d)")
+# Babel leaves these out of its data. All are as `words` gives them.
 _DAYS_BACK = {
+    2: "day before yesterday|vorgestern|avant hier|anteayer",
+    1: "yesterday|gestern|hier|ayer|ieri|ontem",
     0: "today|heute|aujourd hui|hoy|oggi|hoje|vandaag",
-    1: "yesterday|gestern|hier$|ayer|ieri|ontem",
 }
-_LAST = r"\b(?:(?:last|letzte\w?|vorige?\w?) (?:{0})|(?:{0}) (?:dernier\w?|pas+ad\w|scors\w))\b"
-_THIS = r"\b(?:this|diese\w?|cette|ce|est[ae]|quest\w?) (?:{0})\b"
+_SHIFTS = {
+    0: r"\b(?:thi|diese\w?|cette|ce|est[ae]) (?:{0})\b",
+    1: r"\b(?:(?:last|letzte\w?|vorige\w?) (?:{0})|(?:{0}) (?:dernier\w?|pasad\w))\b",
+    -1: r"\b(?:(?:next|nachste\w?|proxim\w) (?:{0})|(?:{0}) prochain\w?)\b",
+}
 _COUNTS = ("a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_WEEK, _MONTH, _YEAR = "week|woche|semaine|semana", "month|monat|moi|mes", "year|jahr|annee|ano|anno"
+_WEEKS, _MONTHS, _YEARS = "week|woche|semaine|semana", "month|monat|moi|mes", "year|jahr|annee|ano"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,57 +42,83 @@ class Period:
 
 def day_in(text: str) -> str:
     """The first date in a text that has its year, month and day, or "" if there is none."""
-    found = period_in(text[:200], None) if re.search(r"(19|20)\d\d", text[:200]) else None
-    return found.first if found and found.first == found.last else ""
+    found = _dates(text[:200], None) if re.search(_YEAR, text[:200]) else ()
+    return next((period.first for period in found if period and period.first == period.last), "")
 
 
-def period_in(text: str, today: date | None) -> Period | None:
-    """A month with no year is the latest that has begun. With no `today`, the year must be written."""
-    if found := _ISO.search(text):
-        return _period(int(found[1]), int(found[3]), int(found[4]) if found[4] else None)
-    if found := _DOTTED.search(text):
-        return _period(int(found[3]), int(found[2]), int(found[1]))
+def period_in(text: str, today: date) -> Period | None:
+    """From the first that the text names to the last. A month with no year is the latest that has begun."""
+    text = text[:1000]
+    if found := [period for period in _dates(text, today) if period]:
+        return Period(min(one.first for one in found), max(one.last for one in found))
+    year = re.search(rf"\b{_YEAR}\b", text)
+    return _relative(text, today) or (_year(int(year[0])) if year else None)
+
+
+def _dates(text: str, today: date | None) -> Iterator[Period | None]:
+    for found in _ISO.finditer(text):
+        yield _month(int(found[1]), int(found[3]), int(found[4]) if found[4] else None)
+    for found in _DAY_FIRST.finditer(text):
+        first, second, year = int(found[1]), int(found[3]), int(found[4])
+        both = {_month(year, second, first), _month(year, first, second) if found[2] == "/" else None} - {
+            None
+        }
+        yield both.pop() if len(both) == 1 else None  # 03/04/2026 may be either.
     said = " ".join(word for word in words(text) if word not in ("st", "nd", "rd", "th", "of", "de", "the"))
-    relative = _relative(said, today) if today else None
-    for found in re.finditer(r"(?:\b(\d\d?) )?\b([a-z]{3,10})\b(?: (\d\d?)\b)?(?: ((?:19|20)\d\d)\b)?", said):
-        day, year = found[1] or found[3], found[4] or (relative and relative.first[:4])
-        month, is_last = months().get(found[2]), re.search(_LAST.format(found[2]), said)
-        # "May", "mar" and "jan" are also ordinary words and names.
-        is_plain = (
-            len(found[2]) > 3 or day or year or is_last or re.search(rf"\b(?:in|im|en) {found[2]}\b", said)
+    names = "|".join(months())
+    for found in re.finditer(rf"(?:\b(\d\d?) )?\b({names})\b(?: (\d\d?)\b)?(?: ({_YEAR})\b)?", said):
+        day, name, month = found[1] or found[3], found[2], months()[found[2]]
+        shift = next((by for by, form in _SHIFTS.items() if re.search(form.format(name), said)), None)
+        # "May", "mar" and "Jan" are also ordinary words and names.
+        is_month = (
+            len(name) > 3
+            or day
+            or found[4]
+            or shift is not None
+            or re.search(rf"\b(?:in|im|en) {name}\b", said)
         )
-        if month and is_plain and (year or today):
-            if not year and today:
-                year = str(today.year - (month > today.month or (month == today.month and bool(is_last))))
-            return _period(int(year or 0), month, int(day) if day else None)
-    year = re.search(r"\b(?:19|20)\d\d\b", said)
-    return relative or (Period(f"{year[0]}-01-01", f"{year[0]}-12-31") if year else None)
+        written = found[4] or (today and next(iter(re.findall(rf"\b{_YEAR}\b", said[found.end() :])), None))
+        if is_month and (year := int(written or 0) or (_year_of(month, shift, text, today) if today else 0)):
+            yield _month(year, month, int(day) if day else None)
 
 
-def _relative(said: str, today: date) -> Period | None:
-    for back, pattern in _DAYS_BACK.items():
-        if re.search(rf"\b(?:{pattern})\b", said):
-            return Period(*[str(today - timedelta(back))] * 2)
-    ago = re.search(rf"\b(\d{{1,2}}|{'|'.join(_COUNTS)}) (\w+) ago\b", said)
-    forms = [(0, _THIS), (1, _LAST)]
-    if ago:
+def _year_of(month: int, shift: int | None, text: str, today: date) -> int:
+    if (around := _relative(text, today)) and around == _year(int(around.first[:4])):
+        return int(around.first[:4])  # As in "November last year".
+    if shift == -1:
+        return today.year + (month <= today.month)
+    return today.year - (shift != 0 and month > today.month - (shift == 1))
+
+
+def _relative(text: str, today: date) -> Period | None:
+    said = " ".join(word for word in words(text) if word != "hier" or language_of(text) == "fr")
+    days = next(
+        (back for back, pattern in _DAYS_BACK.items() if re.search(rf"\b(?:{pattern})\b", said)), None
+    )
+    shifts = _SHIFTS
+    if ago := re.search(rf"\b(\d\d?|{'|'.join(_COUNTS)}) (\w+) ago\b", said):
         back = int(ago[1]) if ago[1].isdecimal() else max(_COUNTS.index(ago[1]), 1)
-        if ago[2] == "day":
-            return Period(*[str(today - timedelta(back))] * 2)
-        forms = [(back, r"\b(?:{0}) ago\b")]
-    for back, form in forms:
-        if re.search(form.format(_WEEK), said):
+        days, shifts = back if ago[2] == "day" else None, {back: r"\b(?:{0}) ago\b"}
+    if days is not None:
+        return Period(*[str(today - timedelta(days))] * 2)
+    for back, form in shifts.items():
+        if re.search(form.format(_WEEKS), said):
             monday = today - timedelta(today.weekday() + 7 * back)
             return Period(str(monday), str(monday + timedelta(6)))
-        if re.search(form.format(_MONTH), said):
+        if re.search(form.format(_MONTHS), said):
             year, month = divmod(today.year * 12 + today.month - 1 - back, 12)
-            return _period(year, month + 1, None)
-        if re.search(form.format(_YEAR), said):
-            return Period(f"{today.year - back}-01-01", f"{today.year - back}-12-31")
+            return _month(year, month + 1, None)
+        if re.search(form.format(_YEARS), said):
+            return _year(today.year - back)
     return None
 
 
-def _period(year: int, month: int, day: int | None) -> Period | None:
+def _year(year: int) -> Period:
+    return Period(f"{year}-01-01", f"{year}-12-31")
+
+
+def _month(year: int, month: int, day: int | None) -> Period | None:
+    """That month, or one day of it, if there is such."""
     try:
         last = date(year, month, calendar.monthrange(year, month)[1] if day is None else day)
     except ValueError:

@@ -23,6 +23,10 @@ def remember(home: Path, paths: list[str]) -> None:
     draft.replace(home / _NAME)
 
 
+def forget(home: Path) -> None:
+    (home / _NAME).unlink(missing_ok=True)
+
+
 def _stored(home: Path) -> dict[str, Any]:
     try:
         stored: dict[str, Any] = json.loads((home / _NAME).read_bytes())

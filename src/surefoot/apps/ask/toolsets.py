@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from surefoot.apps.ask import remembered
+from surefoot.core.errors import InputError
 from surefoot.core.run import Run
 from surefoot.launcher.commands import apps, module_of
 from surefoot.launcher.options import Callback
@@ -63,12 +64,22 @@ def toolset_options(function: Callback) -> Callback:
             toolsets[app.flag] = _absolute(value) if app.takes_file else value
         files = list(dict.fromkeys(map(_absolute, tools)))
         if not (files or no_notes or values.get("plan") or values.get("go_on") or any(toolsets.values())):
-            toolsets["notes"] = remembered.recall(home_folder()) or None
+            toolsets["notes"] = _usual_notes() or None
         return function(toolsets={**toolsets, "tools": files}, **values)
 
     for flag in reversed(_FLAGS):
         flag(with_toolsets)
     return with_toolsets
+
+
+def _usual_notes() -> list[str]:
+    paths = remembered.recall(home_folder())
+    if gone := next((path for path in paths if not os.path.exists(path)), None):
+        raise InputError(
+            f"Your usual notes are no longer at {gone}. Run surefoot notes PATH --remember, "
+            "or pass --no-notes to do without them."
+        )
+    return paths
 
 
 def _absolute(path: str | None) -> str | None:

@@ -94,13 +94,17 @@ async def _with_tools(work: Work) -> list[Finding]:
         list[Finding](),
     )
     talk = [clause for clause in clauses if clause.mood in ("chat", "math")]
+    # A remark may say what the talk is about: "She suggested 16:00 in Kolkata. What's that for me?"
+    has_remark = any(clause.mood == "note" for clause in clauses)
     if not tasks and any(
-        work.meaning.suits(c.text, tool) >= (ON_TOPIC if c.certainty < SURE else STRONG - 0.1)
+        work.meaning.suits(work.message if has_remark else c.text, tool)
+        >= (ON_TOPIC if c.certainty < SURE else STRONG - 0.1)
         or (c.mood == "math" and tool not in work.reads)
         for c in talk
         for tool in work.offered
     ):
-        tasks = [query_of(talk[0])]
+        query = query_of(talk[0])
+        tasks = [replace(query, text=work.message, hinted=True) if has_remark else query]
     arithmetic.open_checklist(work, [task.text for task in tasks] or [work.message])
     for at, task in enumerate(tasks):
         is_plain = isinstance(task, Query) and not (task.names or task.computes)

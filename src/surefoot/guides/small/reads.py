@@ -1,6 +1,7 @@
 """The first reads for a query: those that the model drafts, and those that code can write."""
 
 import re
+import zoneinfo
 from pathlib import PurePath
 
 from surefoot.core.messages import ToolCall, ToolSpec
@@ -39,6 +40,7 @@ async def drafted(work: Work, query: Query, only: ToolSpec | None = None) -> lis
     drafts = await drafting.draft(work, text, grammars, mentions)
     for first in drafts:
         tool = work.tools[first.name]
+        first = _with_zones(tool, first)
         if tool.approval:
             call = await _with_options(work, text, first) if len(drafts) == 1 else first
         else:
@@ -55,6 +57,22 @@ async def drafted(work: Work, query: Query, only: ToolSpec | None = None) -> lis
         elif ToolCall(call.name, kept) not in calls:
             calls.append(ToolCall(call.name, kept))
     return calls
+
+
+def _with_zones(tool: ToolSpec, call: ToolCall) -> ToolCall:
+    """Where a time zone is wanted, a small model often gives the city alone, or the wrong continent."""
+    arguments = dict(call.object)
+    for name, part in properties(tool.parameters).items():
+        value = arguments.get(name)
+        if isinstance(value, str) and "timezone" in "".join(
+            words(f"{name} {part.get('description', '')[:60]}")
+        ):
+            zones, city = zoneinfo.available_timezones(), words(value.rpartition("/")[2])
+            fits = sorted(zone for zone in zones if words(zone.rpartition("/")[2]) == city)
+            arguments[name] = (
+                value if value in zones else max(fits, key=lambda zone: zone.count("/") == 1, default=value)
+            )
+    return ToolCall(call.name, arguments)
 
 
 def _guarded(work: Work, query: Query, text: str) -> list[ToolSpec]:

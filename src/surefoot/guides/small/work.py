@@ -115,7 +115,9 @@ class Work:
         nouns = (
             {word for other in self.reads for word in words(other.name)} if tool not in self.reads else set()
         )
-        labels = [tool.name, *(set(words(tool.name)) - nouns), *words(tool.description)[:1]]
+        opening = words(tool.description)[:3]  # As in "Move or rename files".
+        verbs = opening[::2] if opening[1:2] == ("or",) else opening[:1]
+        labels = [tool.name, *(set(words(tool.name)) - nouns), *verbs]
         pairs = [(phrase, label) for phrase in (verb, *verb.split()[:1]) for label in sorted(labels)]
         near, pair = max((meaning.near(*pair), pair) for pair in pairs)
         if near >= STRONG and meaning.agrees(*pair) < 0.3:

@@ -28,7 +28,17 @@ _MOST_PARTS, _LONGEST_NEAREST = 4, 140
 async def answer(work: Work) -> tuple[list[Finding], bool]:
     """What the notes say to each question in the message, and whether they surely answer them all."""
     language = language_of(work.message)
-    verdicts = [await _verdict(work, question) for question in _questions(work)]
+    verdicts, topic = [], work.get("topic", back=1)
+    for question in _questions(work):
+        # "It" is what the answer before was about.
+        refers = any(
+            clause.of("ref") and not clause.of("name", "thing") for clause in work.meaning.read(question)
+        )
+        verdicts.append(
+            found := await _verdict(work, f"{topic}: {question}" if refers and topic else question)
+        )
+        topic = found[0].quotes[0].passage.title.partition(", ")[0] if found[0].answers else None
+    work.keep("topic", topic)
     findings = [Finding(await _words(work, verdict, language)) for verdict, _ in verdicts]
     if remarks := next((remarks for verdict, remarks in verdicts if not verdict.answers), None):
         findings.append(Finding(" ".join(remarks)))
@@ -40,12 +50,7 @@ def _questions(work: Work) -> list[str]:
     text = " ".join(clause.text for clause in clauses) if work.get("repeats") else work.message
     parts = _BETWEEN.split(text.strip())
     # A part that leans on the one before, as in "and which the Honda?", cannot be asked alone.
-    refers = any(clause.of("ref") and not clause.of("name") for clause in clauses)
-    if len(parts) > _MOST_PARTS or refers or any(len(part.split()) < 4 for part in parts):
-        parts = [text]
-    if refers and (topic := work.get("topic", back=1)):
-        parts = [f"{topic}: {text}"]
-    return parts
+    return [text] if len(parts) > _MOST_PARTS or any(len(part.split()) < 4 for part in parts) else parts
 
 
 async def _verdict(work: Work, question: str) -> tuple[Verdict, list[str]]:
@@ -81,7 +86,6 @@ async def _words(work: Work, verdict: Verdict, language: str) -> str:
     if not verdict.answers:
         nearest = [f"- {_place(quote)}" for quote in verdict.quotes if quote.statements]
         return "\n".join([phrases.silent + f" {phrases.nearest}" * bool(nearest), *nearest])
-    work.keep("topic", verdict.quotes[0].passage.title.partition(", ")[0])
     said = [phrases.doubt] * (not verdict.is_sure)
     for quote in verdict.quotes:
         work.note("quoted", str(quote.passage.excerpt(quote.statements)))
@@ -96,11 +100,11 @@ async def _words(work: Work, verdict: Verdict, language: str) -> str:
 
 def _told(quote: Quote) -> str:
     """Sentences run on, and items keep their lines."""
-    text, end = "", 0
+    text, end, whole = "", 0, quote.passage.excerpt(quote.statements).text
     for statement in quote.statements:
-        start = quote.passage.text.index(statement, end)
-        gap = "\n" if "\n" in quote.passage.text[end:start] else " "
-        is_item = len(quote.statements) > 1 and re.match(r"[-*+•] (?!\[)", statement)
+        start = whole.index(statement, end)
+        gap = "\n" if "\n" in whole[end:start] else " "
+        is_item = len(quote.statements) > 1 and re.match(r"[-*+•] ", statement)
         text, end = (
             f"{text}{gap}{'- ' * bool(is_item)}{quote.passage.plain(statement)}",
             start + len(statement),

@@ -11,29 +11,28 @@ from surefoot.text.passages import Passage
 from surefoot.text.phrases import PHRASES
 from surefoot.text.values import months, words
 
-_NONE = "The notes do not say."
-_PICKING = f'Copy the line of the notes that answers the question. If no line does, write "{_NONE}"'
+_PICKING = "Copy the line of the notes that answers the question."
 _LONGEST = 300  # Characters that are worth the wait for a translation.
 _SAME_MEANING = 0.9
 
 
 async def pick(work: Work, question: str, passages: Sequence[Passage]) -> Verdict:
-    """A grammar holds the model to the notes' own lines."""
-    passages = passages[:3]
+    """A grammar holds the model to the notes' own lines. Left free to decline, it declines too much."""
+    passages = passages[:2]
     lines = {one.plain(line): Quote(one, [line]) for one in reversed(passages) for line in one.statements()}
     notes = "\n\n".join("\n".join([f"{one.title}:", *map(one.plain, one.statements())]) for one in passages)
 
     async def ask() -> str:
         turns = [Turn("system", _PICKING), Turn("user", f"{notes}\n\nQuestion: {question}")]
-        written = await work.write(turns, schema={"enum": [*lines, _NONE]})
+        written = await work.write(turns, schema={"enum": [*lines]})
         try:
             return str(json.loads(written.text))
         except ValueError:
-            return _NONE
+            return ""
 
     if lines and (quote := lines.get(await work.once(["line", question], ask))):
         return Verdict([quote], is_sure=False)
-    return Verdict([Quote(one, one.statements()[:1], "nearest") for one in passages[:2]])
+    return Verdict([Quote(one, one.statements()[:1], "nearest") for one in passages])
 
 
 async def translate(work: Work, text: str, language: str) -> str | None:
