@@ -1,4 +1,4 @@
-description: Tasks on three real MCP servers, set aside and never used for tuning.
+description: Fresh tasks on three real MCP servers, written apart from the tuning and never used for it.
   The commands mcp-server-git, mcp-server-time and mcp-server-filesystem must be on PATH. The time zones have no
   daylight saving, so no answer depends on the date. The cases and their expected answers are model-labelled.
 part: held-out
@@ -9,43 +9,40 @@ allowed: [git_status, git_diff_unstaged, git_diff_staged, git_diff, git_log, git
   get_current_time, convert_time, read_file, read_text_file, read_media_file, read_multiple_files, list_directory,
   list_directory_with_sizes, directory_tree, search_files, get_file_info, list_allowed_directories]
 cases:
-  - id: git-uncommitted
-    question: Have I got any uncommitted changes? In which file?
+  - id: fresh-1
+    question: Which commits did Nadia make? Just the messages is fine.
     given: {server: git}
     tags: [git]
-    holds: [parser.py]
-    lacks: [settings.ini, dates.py]
+    holds: [tide table, default settings]
+    lacks: [CSV parser, leap year, Raise the timeout]
 
-  - id: git-last-change
-    question: What did the latest commit set the timeout to?
+  - id: fresh-2
+    question: switch me over to the moon-phases branch
     given: {server: git}
     tags: [git]
-    holds: ["75"]
+    calls: [{git_checkout: {branch_name: moon-phases}}]
 
-  - id: time-call
-    question: My colleague in Kolkata suggested a call at 16:00 her time. What's that for me?
+  - id: fresh-3
+    question: I land in Bangkok at 7:15am local time. What time will it be for my parents in Karachi?
     given: {server: time}
     tags: [time]
-    holds: ["10:30"]
-    lacks: ["21:30"]
+    holds: ["05:15"]
+    lacks: ["09:15"]
 
-  - id: time-gap
-    question: how many hours ahead of Lagos is Seoul?
-    given: {server: time}
-    tags: [time]
-    holds: [["8", '/\b8(\.0)?h/']]
-
-  - id: files-kickoff
-    question: Somewhere in my notes folder there's a file about the kickoff. Who does it say is the lead?
+  - id: fresh-4
+    question: One of my invoices still hasn't been paid. Which client is it, and how much do they owe?
     given: {server: filesystem}
     tags: [filesystem]
-    holds: [Imogen Hart]
+    holds: [Birch, "185"]
 
-  - id: files-rename
-    question: Rename config.json to settings.json.
+  - id: fresh-5
+    question: what port is set in my config file?
     given: {server: filesystem}
     tags: [filesystem]
-    calls:
-      - move_file:
-          source: '/(^|files[\\/]|^\.[\\/])config\.json$/'
-          destination: '/(^|files[\\/]|^\.[\\/])settings\.json$/'
+    holds: ["8443"]
+
+  - id: fresh-6
+    question: Remind me why the launch slipped. I wrote it down in notes/retro.md.
+    given: {server: filesystem}
+    tags: [filesystem]
+    holds: [printer]

@@ -45,3 +45,43 @@ cases:
     given: {server: filesystem}
     tags: [filesystem]
     holds: ["865"]
+  - id: git-uncommitted
+    question: Have I got any uncommitted changes? In which file?
+    given: {server: git}
+    tags: [git]
+    holds: [parser.py]
+    lacks: [settings.ini, dates.py]
+
+  - id: git-last-change
+    question: What did the latest commit set the timeout to?
+    given: {server: git}
+    tags: [git]
+    holds: ["75"]
+
+  - id: time-call
+    question: My colleague in Kolkata suggested a call at 16:00 her time. What's that for me?
+    given: {server: time}
+    tags: [time]
+    holds: ["10:30"]
+    lacks: ["21:30"]
+
+  - id: time-gap
+    question: how many hours ahead of Lagos is Seoul?
+    given: {server: time}
+    tags: [time]
+    holds: [["8", '/\b8(\.0)?h/']]
+
+  - id: files-kickoff
+    question: Somewhere in my notes folder there's a file about the kickoff. Who does it say is the lead?
+    given: {server: filesystem}
+    tags: [filesystem]
+    holds: [Imogen Hart]
+
+  - id: files-rename
+    question: Rename config.json to settings.json.
+    given: {server: filesystem}
+    tags: [filesystem]
+    calls:
+      - move_file:
+          source: '/(^|files[\\/]|^\.[\\/])config\.json$/'
+          destination: '/(^|files[\\/]|^\.[\\/])settings\.json$/'
