@@ -1,7 +1,9 @@
 import os
+import sqlite3
 import subprocess
 import sys
 import unicodedata
+from contextlib import closing
 from datetime import date, timedelta
 
 import pytest
@@ -9,6 +11,7 @@ from note_taking import first, write
 
 from surefoot import InputError, ToolError
 from surefoot.apps.ask.notes import Notes, notes_tool
+from surefoot.apps.ask.notes.formats import plain
 
 
 def test_the_best_passage_comes_with_its_file_line_and_headings(folder):
@@ -197,3 +200,73 @@ def test_a_damaged_index_is_named_with_the_way_out(folder, cache):
         file.write_bytes(b"not a database" * 100)
     with pytest.raises(InputError, match=r"index of the notes cannot be used.*delete"):
         notes_tool(folder)
+
+
+def test_an_escaped_emoji_in_a_title_is_read(folder):
+    write(folder, "a.md", '---\ntitle: "Party \\ud83c\\udf89"\n---\nBring cake.')
+    assert first(folder, "cake") == "a.md:4 (Party 🎉)\nBring cake."
+
+
+def test_a_reader_that_fails_stops_no_other_file(folder, monkeypatch):
+    monkeypatch.setattr(plain, "read", lambda path: 1 / 0)
+    write(folder, "a.md", "Text")
+    write(folder, "b.html", "Cake")
+    assert notes_tool(folder)("cake") == "b.html:1\nCake\n\na.md cannot be read (ZeroDivisionError)."
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "day"),
+    [
+        ("2020-01-01/2024-05-06.md", "a: b", "2024-05-06"),
+        ("2020-01-01/a.md", "a: b", "2020-01-01"),
+        ("2024-05-06.md", "modified: 2025-01-01", "2024-05-06"),
+        ("2020-01-01/a.md", "updated: 2025-01-01", "2025-01-01"),
+    ],
+)
+def test_a_note_takes_the_date_that_is_most_its_own(folder, name, field, day):
+    write(folder, name, f"---\n{field}\n---\nCake.")
+    assert Notes([folder]).search("cake")[0].date == day
+
+
+def test_a_date_that_does_not_parse_stays_as_text(folder):
+    write(folder, "a.md", "---\ndate: next Easter\n---\nCake.")
+    assert first(folder, "easter").startswith("a.md:2\ndate: next Easter")
+
+
+def test_a_key_is_kept_and_text_is_not_joined_across_encoded_data(folder):
+    key = f"Key is {'0f' * 32} for the backup."
+    write(folder, "a.md", key)
+    write(folder, "b.md", f"Logo is {'QUJD' * 200} for the shop.")
+    notes = Notes([folder])
+    assert notes.search("backup")[0].text == key
+    assert notes.search("logo")[0].statements() == ["Logo is"]
+
+
+def test_links_that_are_not_followed_are_named(folder, tmp_path):
+    note = write(folder, "real/a.md", "Cake.")
+    (folder / "same.md").symlink_to(note)
+    (folder / "again").symlink_to(note.parent)
+    (folder / "out.md").symlink_to(write(tmp_path, "private/key.md", "Secret."))
+    assert Notes([folder]).unread == {
+        "again": "is a link to a folder, and is not followed",
+        "out.md": "is a link that leads outside the notes, and is not followed",
+    }
+
+
+def test_no_lock_is_held_while_a_file_is_read_and_none_is_needed_on_the_vectors(folder, cache, monkeypatch):
+    write(folder, "a.md", "Tea.")
+    notes, read = Notes([folder]), plain.read
+    [vectors] = cache.glob("notes/vectors*.sqlite")
+    [own] = set(cache.glob("notes/*.sqlite")) - {vectors}
+
+    def read_while_another_writes(path):
+        with closing(sqlite3.connect(own, timeout=0)) as other:
+            other.execute("BEGIN IMMEDIATE")
+        return read(path)
+
+    monkeypatch.setattr(plain, "read", read_while_another_writes)
+    write(folder, "b.md", "Cake.")
+    with closing(sqlite3.connect(vectors)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert Notes([folder]).unread == {}
+    assert notes.search("cake")

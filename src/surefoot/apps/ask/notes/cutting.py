@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from surefoot.apps.ask.notes.formats.document import Document, Lines
 from surefoot.text.passages import Passage, continues, is_row
@@ -11,11 +12,13 @@ from surefoot.text.periods import day_in
 
 LONGEST, _ENOUGH = 700, 250  # Characters. After the second, a passage ends with its paragraph.
 _HEADING = re.compile(r"(#{1,6})\s+(\S.*)")
-_RULE = re.compile(r"\s*\|?[\s:|]*-{3}[\s:|-]*")
+_RULE = re.compile(r"[\s:|]*+-{3}[\s:|-]*+")
 _PIECE = re.compile(
     rf"\S.{{0,{LONGEST}}}$|\S.{{{_ENOUGH},{LONGEST}}}[.!?。](?=\s|(?<=。))|\S.{{0,{LONGEST}}}(?=\s)|\S{{1,{LONGEST}}}"
 )
-_ENCODED = re.compile(r"[A-Za-z0-9+/]{64,}={0,2}")
+_ENCODED = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{400,}={0,2}")
+_ENCODED_LINE = re.compile(r"(?![0-9a-fA-F]+$)[A-Za-z0-9+/]{60,}={0,2}")  # A list of checksums is not.
+_MANY_LINES = 8
 
 
 @dataclass
@@ -27,7 +30,7 @@ class _Section:
 def passages_of(name: str, document: Document) -> list[Passage]:
     first_page = next(iter(document.pages.values()), [])
     opening = [line for _, line in first_page[:12] if line.strip()]
-    date = document.date or day_in(name) or ("" if document.rows else _opening_date(opening))
+    date = _stated_date(name, document) or ("" if document.rows else _opening_date(opening))
     names = [" ".join(one.split())[:80] for one in document.names if one.strip()][:8]
     if None not in document.pages and opening:
         names.append(opening[0].strip()[:80])  # A PDF marks no headings, but most start with their title.
@@ -35,12 +38,19 @@ def passages_of(name: str, document: Document) -> list[Passage]:
     for page, lines in document.pages.items():
         for section in _sections(lines):
             own_date = next(filter(None, map(day_in, reversed(section.headings))), date)
-            for line, text, header in _pack(section.lines, document.rows):
+            for line, text, header in _pack(_unwrapped(section.lines), document.rows):
                 unseen = [title for title in [*names, *section.headings] if f"# {title}" not in text]
                 context = " > ".join(filter(None, [*dict.fromkeys(unseen), header]))
                 day = (day_in(text) if document.rows or header else "") or own_date
                 passages.append(Passage(name, line, text, context, page, day))
     return passages or [Passage(name, 1, "", " > ".join(names), None, date)]
+
+
+def _stated_date(name: str, document: Document) -> str:
+    """A note that is named for a day is about that day, whenever it was last changed."""
+    if named := day_in(name.rpartition("/")[2]):
+        return document.date or named
+    return document.changed or document.date or day_in(name)
 
 
 def _opening_date(lines: list[str]) -> str:
@@ -69,7 +79,16 @@ def _sections(lines: Lines) -> Iterator[_Section]:
     yield _Section(list(trail.values()), held)
 
 
-def _pack(lines: Lines, rows: bool) -> Iterator[tuple[int, str, str]]:
+def _unwrapped(lines: Lines) -> Iterator[tuple[int, str]]:
+    """Many lines of encoded data become one."""
+    for is_encoded, group in groupby(lines, lambda line: bool(_ENCODED_LINE.fullmatch(line[1].strip()))):
+        run = list(group)
+        if is_encoded and len(run) >= _MANY_LINES:
+            run = [(run[0][0], "".join(line.strip().rstrip("=") for _, line in run))]
+        yield from run
+
+
+def _pack(lines: Iterator[tuple[int, str]], rows: bool) -> Iterator[tuple[int, str, str]]:
     """The first line of each passage, its text, and the header of its table.
 
     Within a passage, a line is as many lines down as in the file. Tabs part the pieces of one line.
@@ -82,7 +101,12 @@ def _pack(lines: Lines, rows: bool) -> Iterator[tuple[int, str, str]]:
             continue
         header = header if is_row(line) else ""
         is_alone = rows or bool(header)
-        for piece in _pieces(line):
+        for at, piece in enumerate(_pieces(line)):
+            if piece is None:
+                if text:
+                    yield first, text, ""
+                text = ""
+                continue
             gap = number - last
             room = _ENOUGH if gap > 1 else LONGEST * 3 // 2 if continues(before, piece) else LONGEST
             if text and (is_alone or not 0 <= gap <= 6 or len(text) + len(piece) * (gap < 2) > room):
@@ -90,7 +114,7 @@ def _pack(lines: Lines, rows: bool) -> Iterator[tuple[int, str, str]]:
                     yield first, text, ""
                 text = ""
             if is_alone:
-                yield number, piece, header
+                yield number, piece, "" if at else header  # A later piece starts in an unknown column.
             else:
                 text, first = (text + ("\n" * gap or " \t") + piece, first) if text else (piece, number)
             last, before = number, piece
@@ -98,12 +122,10 @@ def _pack(lines: Lines, rows: bool) -> Iterator[tuple[int, str, str]]:
         yield first, text, ""
 
 
-def _pieces(line: str) -> list[str]:
-    """What is worth reading of a line, in pieces that fit. Encoded data, such as a picture, is not."""
-    parts = _ENCODED.split(line) if len(line) >= 64 else [line]
-    return [
-        piece
-        for part in parts
-        if part.strip()
-        for piece in ([part] if len(part) <= LONGEST else _PIECE.findall(part))
-    ]
+def _pieces(line: str) -> Iterator[str | None]:
+    """A line in pieces that fit. None stands for encoded data, such as a picture, and ends a passage."""
+    for at, part in enumerate(_ENCODED.split(line)):
+        if at:
+            yield None
+        if part.strip():
+            yield from [part] if len(part) <= LONGEST else _PIECE.findall(part)

@@ -30,7 +30,7 @@ def roots_of(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
 
 
 def survey(roots: Sequence[Path]) -> tuple[dict[str, File], dict[str, str]]:
-    """The files by name, and what is wrong with each folder that cannot be listed."""
+    """The files by name, and what is wrong with each folder or link that is left out."""
     files: dict[str, File] = {}
     faults: dict[str, str] = {}
     for root, label in zip(roots, _labels(roots), strict=True):
@@ -66,11 +66,21 @@ def _walk(root: Path, start: str, prefix: str, faults: dict[str, str]) -> Iterat
             faults[_printable(prefix or "./")] = f"cannot be listed ({error.strerror})"
             continue
         for entry in entries:
-            with suppress(OSError):  # It has just gone, or is a link that leads to itself.
-                if entry.is_dir(follow_symlinks=False):
+            with suppress(OSError):  # It has just gone.
+                if entry.is_symlink() and (fault := _fault_of_link(root, entry.path)):
+                    faults[_printable(prefix + entry.name)] = fault
+                elif entry.is_dir():
                     folders.append((entry.path, f"{prefix}{entry.name}/"))
-                elif entry.is_file() and (not entry.is_symlink() or _holds(root, Path(entry.path).resolve())):
+                elif entry.is_file():
                     yield prefix + entry.name, File(entry.path, _stamp(entry.stat()))
+
+
+def _fault_of_link(root: Path, link: str) -> str:
+    if not _holds(root, Path(os.path.realpath(link))):
+        return "is a link that leads outside the notes, and is not followed"
+    if os.path.isdir(link):
+        return "is a link to a folder, and is not followed"
+    return "" if os.path.exists(link) else "is a link that leads nowhere"
 
 
 def _holds(root: Path, path: Path) -> bool:

@@ -3,10 +3,12 @@
 import sqlite3
 import time
 import weakref
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import astuple
 from pathlib import Path
+from typing import NamedTuple
 
 from surefoot import InputError
 from surefoot.apps.ask.notes import formats
@@ -21,6 +23,8 @@ from surefoot.text.search import Index
 MAX_CHARACTERS = 100_000_000
 VERSION = 1
 """Raise it when reading or cutting changes. An index is only a cache, and is then made again."""
+
+_BATCH_SECONDS = 0.25
 
 Report = Callable[[int, int], None]
 """Is told how much is done, and of how much."""
@@ -38,6 +42,26 @@ CREATE INDEX IF NOT EXISTS by_date ON passages (date);
 CREATE INDEX IF NOT EXISTS by_digest ON passages (digest);
 CREATE TABLE IF NOT EXISTS shared.vectors (digest TEXT PRIMARY KEY, vector BLOB);
 """
+
+
+class _Reading(NamedTuple):
+    stamp: str
+    passages: list[tuple[str, Passage]]
+    fault: str
+
+
+def _read(name: str, file: File, pdfs: PdfWorker) -> _Reading:
+    """Each passage comes with its digest."""
+    try:
+        document = formats.read(Path(file.path), pdfs)
+        passages = passages_of(name, document)
+        for text in (document.gap, *map(str, passages)):
+            text.encode()  # SQLite would refuse a lone surrogate, and with it the other files.
+        return _Reading(file.stamp, [(passage.digest, passage) for passage in passages], document.gap)
+    except Unreadable as error:
+        return _Reading(file.stamp, [], str(error))
+    except Exception as error:  # No one file may stop the rest.
+        return _Reading(file.stamp, [], f"cannot be read ({type(error).__name__})")
 
 
 def index_folder() -> Path:
@@ -66,28 +90,28 @@ class NoteIndex:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        self.db.execute("BEGIN IMMEDIATE")
+        """The first statement must be a write: one that follows a read does not wait for the lock."""
+        self.db.execute("BEGIN")  # IMMEDIATE would also lock the vectors, which every index shares.
         with self.db:
             yield
 
     def refresh(self, report: Report) -> None:
-        """Read what has changed. Each second's work is kept, so an interruption loses little."""
+        """Read what has changed. The work is kept as it goes, so an interruption loses little."""
         files, faults = survey(self._roots)
         known = dict(self.db.execute("SELECT name, stamp FROM files"))
-        stale = [name for name in known if name not in files]
+        stale = deque(name for name in known if name not in files)
         stale += sorted(name for name, file in files.items() if known.get(name) != file.stamp)
-        done, size = 0, self.db.execute("SELECT total(size) FROM files").fetchone()[0] if stale else 0
+        total = len(stale)
         with closing(PdfWorker()) as pdfs:
-            while done < len(stale):
-                until = time.monotonic() + 1
-                with self.writing():
-                    while done < len(stale) and time.monotonic() < until:
-                        size -= self._remove(name := stale[done])
-                        size += (
-                            self._add(name, files[name], pdfs, MAX_CHARACTERS - size) if name in files else 0
-                        )
-                        done += 1
-                report(done, len(stale))
+            while stale:
+                until, batch = time.monotonic() + _BATCH_SECONDS, dict[str, _Reading | None]()
+                while stale and time.monotonic() < until:
+                    if not (file := files.get(name := stale.popleft())):
+                        batch[name] = None
+                    elif not self._has(name, file):  # Another process may have read it meanwhile.
+                        batch[name] = _read(name, file, pdfs)
+                self._store(batch)
+                report(total - len(stale), total)
         self.faults = faults | dict(
             self.db.execute("SELECT name, fault FROM files WHERE fault != '' ORDER BY 1")
         )
@@ -96,29 +120,29 @@ class NoteIndex:
         row = self.db.execute("SELECT * FROM passages WHERE id = ?", (key,)).fetchone()
         return row and Passage(*row[2:])
 
-    def _remove(self, name: str) -> int:
-        self.words.remove(
-            key for (key,) in self.db.execute("SELECT id FROM passages WHERE file = ?", (name,))
-        )
-        self.db.execute("DELETE FROM passages WHERE file = ?", (name,))
-        size: int = self.db.execute("SELECT total(size) FROM files WHERE name = ?", (name,)).fetchone()[0]
-        self.db.execute("DELETE FROM files WHERE name = ?", (name,))
-        return size
+    def _has(self, name: str, file: File) -> bool:
+        query = "SELECT 1 FROM files WHERE name = ? AND stamp = ?"
+        return bool(self.db.execute(query, (name, file.stamp)).fetchall())
 
-    def _add(self, name: str, file: File, pdfs: PdfWorker, room: int) -> int:
-        try:
-            document = formats.read(Path(file.path), pdfs)
-            passages, fault = passages_of(name, document), document.gap
-        except Unreadable as error:
-            passages, fault = [], str(error)
-        if (size := sum(len(passage.text) for passage in passages)) > room:
+    def _store(self, batch: dict[str, _Reading | None]) -> None:
+        with self.writing():
+            self.db.executemany("DELETE FROM files WHERE name = ?", [(name,) for name in batch])
+            room = MAX_CHARACTERS - self.db.execute("SELECT total(size) FROM files").fetchone()[0]
+            for name, reading in batch.items():
+                keys = self.db.execute("SELECT id FROM passages WHERE file = ?", (name,))
+                self.words.remove(key for (key,) in keys)
+                self.db.execute("DELETE FROM passages WHERE file = ?", (name,))
+                room -= self._add(name, reading, room) if reading else 0
+
+    def _add(self, name: str, reading: _Reading, room: int) -> int:
+        if (size := sum(len(passage.text) for _, passage in reading.passages)) > room:
             raise InputError(
                 f"{' and '.join(map(str, self._roots))} holds more than {MAX_CHARACTERS // 10**6} MB "
                 "of text, which is too much to search. Give the folder that has just the notes."
             )
-        for passage in passages:
+        for content, passage in reading.passages:
             key = self.words.add(f"{name} {passage.context} {passage.date}", passage.text)
-            row = (key, passage.digest, *astuple(passage))
+            row = (key, content, *astuple(passage))
             self.db.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
-        self.db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (name, file.stamp, fault, size))
+        self.db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (name, reading.stamp, reading.fault, size))
         return size

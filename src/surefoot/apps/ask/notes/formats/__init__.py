@@ -9,6 +9,7 @@ from surefoot.apps.ask.notes.formats.pdf import PdfWorker
 
 MAX_TEXT_BYTES = 20_000_000
 MAX_DOCUMENT_BYTES = 200_000_000
+_NOT_READ = {".rtf": "RTF", ".mht": "a web archive", ".mhtml": "a web archive", ".mbox": "a mailbox"}
 _MODULES = {
     ".csv": "table",
     ".tsv": "table",
@@ -26,6 +27,8 @@ def read(path: Path, pdfs: PdfWorker) -> Document:
     try:
         with path.open("rb") as file:
             head, size = file.read(8192), os.fstat(file.fileno()).st_size
+        if kind := _NOT_READ.get(".rtf" if head.startswith(b"{\\rtf") else suffix):
+            raise Unreadable(f"is {kind}, which is not read")
         is_pdf = head.startswith(b"%PDF-") or suffix == ".pdf"
         is_packed = is_pdf or suffix == ".docx"
         if not is_packed and _is_binary(head):

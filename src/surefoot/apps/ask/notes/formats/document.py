@@ -1,8 +1,9 @@
 """A file of any format, as numbered lines of text."""
 
+import io
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 
 MAX_CHARACTERS = 20_000_000
 Lines = list[tuple[int, str]]
@@ -20,6 +21,8 @@ class Document:
     Attributes:
         pages: Their lines. A format with no pages has one, under None.
         names: Its title, aliases and tags.
+        date: When it was written.
+        changed: When it says that it was last changed.
         gap: What could not be read, where the rest could.
         rows: Each line is a record that stands alone.
     """
@@ -29,31 +32,14 @@ class Document:
     date: str = ""
     gap: str = ""
     rows: bool = False
+    changed: str = ""
 
 
 def lines_of(text: str) -> Lines:
+    """Of several empty lines, only the first."""
     # Not splitlines, which also breaks at form feeds and would disagree with an editor's line numbers.
-    return list(enumerate(re.split(r"\r\n|\r|\n", text), 1))
-
-
-def beside_header(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """A line for each row of a table. In one of two columns, the first may as well be the names."""
-    header = rows[0] if len(rows) > 1 and len(rows[0]) > 2 else ()
-    for row in rows:
-        yield (
-            record(header, row)
-            if header and row is not header
-            else ": ".join(filter(None, row)) * (not header)
-        )
-
-
-def record(header: Sequence[str], row: Sequence[str]) -> str:
-    names = (
-        f"{header[at].strip()}: " if at < len(header) and header[at].strip() else "" for at in range(len(row))
-    )
-    return "; ".join(
-        name + " ".join(cell.split()) for name, cell in zip(names, row, strict=True) if cell.strip()
-    )
+    pairs = enumerate(pairwise(chain(["start"], io.StringIO(text, newline=None))), 1)
+    return [(number, line.rstrip("\n")) for number, (before, line) in pairs if line.strip() or before.strip()]
 
 
 class Places:
@@ -64,7 +50,7 @@ class Places:
         self._lost = 0
 
     def of(self, piece: str) -> int:
-        start = re.search(r"[A-Za-z0-9][A-Za-z0-9 ]{0,24}", piece[:200])
+        start = re.search(r"[A-Za-z0-9][A-Za-z0-9 ]{0,24}", piece[:200]) or re.search(r"\w{1,24}", piece)
         # A piece that is encoded is never found, so the search grows short after a few such.
         end = len(self._source) if self._lost < 8 else self._at + _REACH // self._lost
         found = self._source.find(start[0].rstrip(), self._at, end) if start else -1

@@ -10,7 +10,8 @@ from surefoot.text.decoding import decode_all
 from surefoot.text.periods import day_in
 
 _NAMES = ("title", "alias", "aliases", "tags")
-_DATES = ("updated", "modified", "date", "created")
+_WRITTEN, _CHANGED = ("date", "created"), ("updated", "modified")
+_DATES = (*_WRITTEN, *_CHANGED)
 _MOST_LINES = 100
 
 
@@ -23,14 +24,19 @@ def read(path: Path) -> Document:
     fields = _fields(lines[1 : fences[1]])
     for key in _NAMES:
         value = fields[key][1] if key in fields else ()
-        document.names += [
-            name for name in ([value] if isinstance(value, str) else value) if isinstance(name, str)
-        ]
-    document.date = next(filter(None, (day_in(str(fields[key][1])) for key in _DATES if key in fields)), "")
+        document.names += map(_paired, [value] if isinstance(value, str) else value)
+    days = {key: day for key in _DATES if key in fields and (day := day_in(str(fields[key][1])))}
+    document.date = next((days[key] for key in _WRITTEN if key in days), "")
+    document.changed = next((days[key] for key in _CHANGED if key in days), "")
     # Its other fields, such as a phone number, are facts like any in the body.
-    taken = {at for key in (*_NAMES, *_DATES) if key in fields for at in fields[key][0]}
+    taken = {at for key in (*_NAMES, *days) if key in fields for at in fields[key][0]}
     document.pages[None] = [line for line in lines[1 : fences[1]] if line[0] not in taken] + body
     return document
+
+
+def _paired(text: str) -> str:
+    """YAML leaves the two halves of an escaped emoji apart."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _fields(lines: Lines) -> dict[str, tuple[list[int], Any]]:
@@ -47,7 +53,7 @@ def _fields(lines: Lines) -> dict[str, tuple[list[int], Any]]:
         if (key := key.strip().lower()) in (*_NAMES, *_DATES):
             try:
                 parsed = yaml.load(value, yaml.BaseLoader)
-            except (yaml.YAMLError, RecursionError):
+            except (yaml.YAMLError, RecursionError, ValueError):
                 parsed = None
             is_flat = isinstance(parsed, list) and all(isinstance(item, str) for item in parsed)
             fields[key] = (
