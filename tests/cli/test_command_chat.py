@@ -84,3 +84,16 @@ def test_signal_stops_cleanly_and_leaves_a_run_to_resume(chat_server, stop, stat
     assert "\x1b[?25h" in rest
     assert "Traceback" not in rest
     assert stop != signal.SIGINT or f"surefoot resume {last_run()['id']}" in rest
+
+
+def test_a_key_that_is_typed_is_kept_out_of_the_chat_history(chat_server, home, monkeypatch):
+    monkeypatch.setenv("SHOP_API_KEY", "sk/4f9a-Z7q2")
+    chat_server.script("Noted.")
+    with in_terminal("chat") as child:
+        child.expect(PROMPT)
+        child.send("Use sk/4f9a-Z7q2 or sk%2F4f9a-Z7q2\r")
+        child.expect("Noted")
+        child.expect(PROMPT)
+        child.sendeof()
+        finish(child)
+    assert "Use [secret] or [secret]" in (home / "chat-history").read_text()
