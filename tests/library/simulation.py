@@ -13,6 +13,7 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from unittest.mock import patch
 
@@ -122,13 +123,16 @@ class World:
         left = [call(name, item=item) for name, item in self.plans[turn] if item not in settled]
         return left[: self.at_once] or "All done."
 
-    def agent(self):
-        tools = [
+    @cached_property
+    def tools(self):
+        return [
             tool(self.act, name="pay", timeout=0.02),
             tool(self.act, name="refund", timeout=0.02, approval=(lambda *_: True) if self.screens else True),
             tool(lambda item: "Seen.", name="look", effect="read"),
         ]
-        agent = Agent(ScriptedModel(self.reply), tools, home=self.home, max_steps=200)
+
+    def agent(self):
+        agent = Agent(ScriptedModel(self.reply), self.tools, home=self.home, max_steps=200)
         if self.delegates:
             return Agent(ScriptedModel(self.lead), [agent.as_tool("clerk", "Pays.")], home=self.home)
         return agent
