@@ -1,7 +1,7 @@
 """The three tools. The model picks clients and writes words; facts and recipients come from the desk."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from surefoot import Call, Context, InputError, Run, Tool, ToolError
 from surefoot.apps.chase import drafting, progress, review, unattended
@@ -47,8 +47,21 @@ def chase_tools(desk: Desk) -> list[Tool]:
 
 class Clerk:
     def __init__(self, desk: Desk, agenda: Agenda) -> None:
-        self._desk, self._agenda = desk, agenda
-        self._cleared: set[str] = set()  # The calls that an approval in advance covers.
+        # Before each call the loop searches what a tool can reach for SQLite connections, but not inside a
+        # class. Through the invoices and the ledger, that search would grow with the number of clients.
+        class Parts:
+            own_desk, own_agenda = desk, agenda
+            cleared: ClassVar[set[str]] = set()  # The calls that an approval in advance covers.
+
+        self._parts = Parts
+
+    @property
+    def _desk(self) -> Desk:
+        return self._parts.own_desk
+
+    @property
+    def _agenda(self) -> Agenda:
+        return self._parts.own_agenda
 
     def tools(self) -> list[Tool]:
         agenda = self._agenda
@@ -236,12 +249,12 @@ class Clerk:
         if draft.unattended and (account := self._desk.account(draft.key)).invoices:
             template = self._desk.writer.named(draft.unattended)
             if not unattended.objection(self._desk, account, template):
-                self._cleared.add(call.id)
+                self._parts.cleared.add(call.id)
         return review.preview(self._desk, draft)
 
     def approve_in_advance(self, call: Call) -> bool | None:
         """The `on_approval` of an unattended run."""
-        return call.id in self._cleared or None
+        return call.id in self._parts.cleared or None
 
     def send_email(self, context: Context, draft_number: int) -> str:
         """Send a saved draft. The owner sees it first and may say no.
@@ -262,7 +275,7 @@ class Clerk:
         raise ToolError(report)
 
     def _deliver(self, context: Context, draft: Draft) -> tuple[Result, str]:
-        track, unasked = self._agenda.track(context), context.call_id in self._cleared
+        track, unasked = self._agenda.track(context), context.call_id in self._parts.cleared
         # Servers lock an account after a few refused logins.
         if track.no_login:
             return "not sent", track.no_login
