@@ -48,7 +48,8 @@ class Setup:
     """What `build` returns.
 
     Attributes:
-        agent: Keyword arguments for `Agent`. The shared flags overrule them, `max_steps` for one.
+        agent: Keyword arguments for `Agent`. The shared flags overrule them, `max_steps` for one, but
+            an app that names a `model` gets no model from the flags.
         deps: What the tools get as `Context.deps`.
         dialogues: By tool name, what is asked in place of the plain yes or no.
         exit_status: The status to exit with after an answer, such as `BELOW_THRESHOLD`.
@@ -146,7 +147,10 @@ class Session:
     def _agent_for(self, settings: Settings) -> "Agent":
         from surefoot.agent import Agent
 
-        return Agent(**self.setup.agent | settings.agent_options())
+        own, flags = self.setup.agent, settings.agent_options()
+        if "model" in own:
+            flags = {name: flags[name] for name in flags.keys() - {"model", "fallback", "tool_model"}}
+        return Agent(**own | flags)
 
     def _flags(self) -> dict[str, Any]:
         return {"options": self.options, "settings": self.settings.given()}

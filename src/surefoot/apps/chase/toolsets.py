@@ -28,7 +28,7 @@ def setup_for(desk: Desk, *, is_alone: bool) -> Setup:
     }
     if desk.job.no_model:
         model = _NoModel(_Code(agenda, 1 if prompts.interactive() else MAX_CALLS_A_STEP))
-        agent = _KeepsModel(agent, model=model, grounding="off")
+        agent |= {"model": model, "grounding": "off"}
     if desk.job.unattended:
         agent["on_approval"] = clerk.approve_in_advance
     return Setup(
@@ -36,16 +36,6 @@ def setup_for(desk: Desk, *, is_alone: bool) -> Setup:
         dialogues={"send_email": functools.partial(review, desk)},
         exit_status=lambda run: FAILED if has_failed(run) else 0,
     )
-
-
-class _KeepsModel(dict[str, Any]):
-    """The launcher lays its flags over these options, and always has a model among them."""
-
-    def __or__(self, flags: Any) -> Any:
-        return {
-            **self,
-            **{name: flags[name] for name in flags if name not in ("model", "fallback", "tool_model")},
-        }
 
 
 class _Code(Backend):
