@@ -7,6 +7,7 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 from chasing import HEADER, ISLAND, MARIA, Inbox, agent_for, chase, mail_server, surefoot, weekly, write
 
+from surefoot.apps.ask.toolsets import build
 from surefoot.apps.chase import GOAL, drafts, mail, outcomes
 
 PASSWORD = "planted-smtp-secret"
@@ -186,3 +187,19 @@ def test_a_refused_recipient_fails_a_resume_and_a_copy_never_goes_alone(path, ho
         result = surefoot("resume", "last")
     assert (result.exit_code, len(inbox.received)) == (1, received)
     assert f"{unknown} (550 No such user)" in result.stdout
+
+
+def test_a_yes_to_the_outbox_does_not_send_through_a_server_that_was_set_since(path, home):
+    assert "Nothing leaves this machine" in weekly(path).stderr
+    surefoot("approve", "last")
+    with mail_server(home) as inbox:
+        result = surefoot("resume", "last")
+    assert (result.exit_code, inbox.received) == (4, []) and "A yes sends it from" in result.stderr
+
+
+def test_a_refused_mail_fails_ask_too(path, home):
+    with mail_server(home) as inbox:
+        inbox.refuse = True
+        refused = chase(path, home)
+    setup = build({"invoices": str(path), "tools": [], "notes": None, "mcp": None})
+    assert (setup.exit_status(refused), setup.exit_status(chase(path, home, decide=False))) == (1, 0)

@@ -189,6 +189,35 @@ def test_a_credit_is_taken_off_once(tmp_path, balance):
     assert overdue(write(tmp_path, text)) == ["I-1 Acme None 610.00 2026-09-01"]
 
 
+@pytest.mark.parametrize(
+    ("kind", "paid", "balance", "left"),
+    [
+        ("credit note", 0, 700, 500),
+        ("credit note", 0, 600, 500),
+        ("credit note", 0, 500, 500),
+        ("payment", 0, 700, 500),
+        ("payment", 100, 600, 500),
+        ("payment", 200, 500, 500),
+    ],
+)
+def test_each_of_two_equal_instalments_or_credits_is_taken_off_once(tmp_path, kind, paid, balance, left):
+    text = "id,client,type,Total,Paid,Balance,due,applies_to\n"
+    text += f"I-1,Acme,invoice,700,{paid},{balance},2026-09-01,\n"
+    text += "".join(f"C-{n},Acme,{kind},100,0,100,,I-1\n" for n in (1, 2))
+    assert overdue(write(tmp_path, text)) == [f"I-1 Acme None {left}.00 2026-09-01"]
+
+
+def test_the_payment_of_a_paid_invoice_is_no_credit(tmp_path, home):
+    rows = "P-1,Acme,a@example.com,payment,900,,,I-1\nI-1,Acme,a@example.com,invoice,900,2026-08-01,paid,\n"
+    text = f"id,client,email,type,amount_usd,due,status,applies_to\n{rows}I-2,Acme,,,50,2026-09-01,open,"
+    assert [draft.invoice_ids for draft in drafts(chase(write(tmp_path, text), home))] == [["I-2"]]
+
+
+@pytest.mark.parametrize("value", ["0", "-", "No"])
+def test_an_invoice_that_is_marked_as_not_disputed_is_chased(tmp_path, value):
+    assert len(overdue(write(tmp_path, PLAIN.format("Disputed", value)))) == 2
+
+
 def ods(path, rows):
     """Each row is its XML, or a list of cells, each of them text or XML."""
 
@@ -319,6 +348,13 @@ def test_a_waiting_draft_is_held_once_a_newer_export_has_been_seen(tmp_path, hom
     surefoot("approve", "last")
     assert "a newer export, invoices (1).csv," in surefoot("resume", "last").stdout
     assert [message["To"] for message in outbox(home)] == sent
+
+
+@pytest.mark.parametrize("status", ["void", "disputed"])
+def test_an_invoice_that_a_newer_export_withdraws_is_not_chased_from_the_older(tmp_path, home, status):
+    os.utime(older := write(tmp_path, HEADER + MARIA), (1e9, 1e9))
+    listing(write(tmp_path, HEADER + MARIA.replace("unpaid", status), "newer.csv"))
+    assert drafts(chase(older, home)) == []
 
 
 def test_an_older_export_or_another_business_holds_nothing(tmp_path, home):

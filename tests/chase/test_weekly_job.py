@@ -14,6 +14,7 @@ from chasing import AS_OF, HEADER, ISLAND, MARIA, chase, listing, outbox, surefo
 
 from surefoot.apps.chase import drafts, outcomes
 from surefoot.apps.chase.memory import recall
+from surefoot.apps.chase.writing.wishes import promised_day
 
 STORED = Path(__file__).parent / "stored"
 CAPS = ("--max-amount", "PHP 10,000", "--max-count", 2)
@@ -41,6 +42,17 @@ def pdfs(tmp_path, *names):
         ("12", ["Invoice 7 2026-12-01.pdf", "2025-12.pdf", "112.pdf"], None),
         ("9", ["9-B.pdf"], None),
         ("5", ["5.pdf", "5 corrected.pdf"], None),
+        ("1", ["Invoice (1).pdf"], None),
+        ("2026-12", ["Payslip 2026-12.pdf"], None),
+        ("2026", ["Tax return 2026.pdf"], None),
+        ("42", ["CN-42.pdf"], None),
+        ("42", ["Quote 42 Maria Santos.pdf"], None),
+        ("INV-42", ["INV-42.pdf", "Receipt INV-42.pdf"], "INV-42.pdf"),
+        ("42", ["2025/Invoice 42 Bolt.pdf"], None),
+        ("42", ["Invoice 42-B.pdf"], None),
+        ("9/B", ["9-B.pdf"], None),
+        ("42", ["Invoice_42_from_Reyes_Design.pdf"], "Invoice_42_from_Reyes_Design.pdf"),
+        ("42", ["42 Santos website.pdf"], "42 Santos website.pdf"),
     ],
 )
 def test_a_pdf_is_attached_only_if_it_is_surely_the_invoices(tmp_path, home, number, names, expected):
@@ -286,6 +298,52 @@ def test_changing_a_template_or_revoking_ends_the_approval(both, tmp_path, home)
 def test_what_the_owner_should_look_at_is_not_sent_unattended(tmp_path, home, row):
     surefoot("chase", write(tmp_path, HEADER + ISLAND + row), "--allow", "friendly", *CAPS)
     assert unattended().exit_code == 4 and not outbox(home)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (HEADER.replace(",status", "") + ISLAND.replace(",unpaid", ""), "no column says what has been paid"),
+        (f"Notes,{HEADER}Paid in cash,{ISLAND}", "your note on 1043"),
+        (f"Notes,{HEADER}Don't chase,{ISLAND}", "your note on 1043"),
+        (f"Notes,{HEADER}Logo design,{ISLAND}", None),
+    ],
+)
+def test_an_invoice_that_may_be_paid_is_not_sent_unattended(tmp_path, home, text, reason):
+    surefoot("chase", write(tmp_path, text), "--allow", "friendly", *CAPS)
+    assert (reason or "as approved in advance") in unattended().stdout
+    assert len(outbox(home)) == (reason is None)
+
+
+@pytest.mark.parametrize("is_revoked", [True, False])
+def test_what_a_killed_unattended_run_left_still_needs_its_approval_and_counts(both, home, is_revoked):
+    surefoot("chase", both, "--allow", "friendly", "--max-amount", "PHP 20000", "--max-count", 2)
+    unattended()
+    [journal] = (home / "runs").glob("*.jsonl")
+    lines = journal.read_text().splitlines(keepends=True)
+    sends = (at for at, line in enumerate(lines) if '"send_email"' in line and "call_started" in line)
+    journal.write_text("".join(lines[: next(sends)]))
+    shutil.rmtree(home / "outbox")
+    (ledger := home / "chase" / "ledger.jsonl").write_text("")
+    if is_revoked:
+        surefoot("chase", "--revoke", "all")
+    result = surefoot("resume", "last")
+    if is_revoked:
+        assert result.exit_code == 4 and "not approved in advance" in result.stdout and not outbox(home)
+    else:
+        assert [json.loads(line).get("allowance") for line in ledger.read_text().splitlines()] == [
+            "friendly.en"
+        ] * 4
+
+
+@pytest.mark.parametrize("words", ["on 15th September", "September the 15th", "a week on Friday"])
+def test_a_promise_is_not_moved_to_a_day_that_nobody_named(words):
+    assert promised_day(f"They promised to pay {words}", AS_OF) is None
+
+
+def test_a_name_is_one_cell_where_a_spreadsheet_splits_at_semicolons(tmp_path):
+    path = write(tmp_path, HEADER + MARIA.replace("Maria Santos", "Acme;=1+1"))
+    assert '\n"Acme;=1+1",' in surefoot("chase", path, "--csv", "-").stdout
 
 
 def test_a_run_that_the_first_release_left_waiting_can_be_approved(both, home, chat_server):

@@ -103,7 +103,11 @@ def build(options: Mapping[str, Any]) -> Setup:
         "check_answer": next(filter(None, (part.agent.get("check_answer") for part in parts)), None),
         "mcp": options["mcp"],
     }
-    return Setup(agent, dialogues={name: ask for part in parts for name, ask in part.dialogues.items()})
+    return Setup(
+        agent,
+        dialogues={name: ask for part in parts for name, ask in part.dialogues.items()},
+        exit_status=lambda run: max((part.exit_status(run) for part in parts), default=0),
+    )
 
 
 def _open_notes(paths: str | list[str]) -> "Notes":

@@ -49,7 +49,8 @@ def ageing(book: Book, as_of: date) -> list[Ages]:
 
 
 def as_csv(rows: list[Ages]) -> str:
-    writer = csv.writer(text := io.StringIO())
+    # Without quotation marks, a spreadsheet that splits at semicolons would start a cell inside a name.
+    writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
     days = [band if band == BANDS[0] else f"{band} days" for band in BANDS]
     writer.writerow(["Client", "Currency", *days, "Total", "Unapplied credit"])
     writer.writerows(

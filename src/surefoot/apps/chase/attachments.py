@@ -3,6 +3,7 @@
 import filecmp
 import os
 import re
+from collections import Counter
 from pathlib import Path
 
 from surefoot import InputError
@@ -11,8 +12,15 @@ from surefoot.apps.chase.text import fold, listed
 
 MAX_BYTES = 18_000_000  # Encoded, this is the 25 MB that most servers take.
 _MAX_FILES = 200_000
-_DATE_OR_COPY = re.compile(
-    r"(?<!\d)(?:(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])\1[0-3]\d|[0-3]\d([-_.])[0-3]\d\2(?:19|20)\d\d)(?!\d)|\(\d\)$"
+_DATE = re.compile(
+    r"(?<!\d)(?:(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])\1[0-3]\d|[0-3]\d([-_.])[0-3]\d\2(?:19|20)\d\d)(?!\d)"
+)
+_COPY = re.compile(r"\(\d\)$")
+_INVOICE = re.compile(r"invoice|inv|bill|rechnung|re|rg|fa[ck]tu+r[ae]?|fatt?ura")
+_FILLER = {"no", "nr", "n", "number", "for", "to", "from", "copy", "final"}
+_OTHER_PAPER = re.compile(
+    r"quot(e|ation)|estimate|receipt|credit|cn|po|order|contract|proposal|statement|remittance|timesheet"
+    r"|draft|void|cancell?ed|proforma|angebot|gutschrift|quittung|storno|entwurf|devis|avoir|presupuesto|recibo"
 )
 Words = tuple[str, ...]
 
@@ -24,7 +32,11 @@ class Pdfs:
                 f'The folder of PDFs, {folder}, is not there. Name it with --pdfs, or pass --pdfs "".'
             )
         self._folder = folder
-        self._numbers = {_words(number) for number in book.numbers}
+        self._numbers = Counter(_words(i.id) for invoices in book.numbers.values() for i in invoices)
+        self._clients: dict[str, set[frozenset[str]]] = {}  # The words of each name, by each of them.
+        for client in {frozenset(_words(key)) for key in book.clients}:
+            for word in client:
+                self._clients.setdefault(word, set()).add(client)
         self._by_word: dict[str, list[Path]] = {}
         seen = 0
         for parent, folders, names in os.walk(folder):
@@ -42,9 +54,15 @@ class Pdfs:
         """The file, or why there is none."""
         number = _words(invoice.id)
         near = min((self._by_word.get(word, []) for word in number), key=len, default=[])
-        found = [path for path in near if self._is_named_for(path.stem, number, invoice.client)]
+        own = set(_words(f"{invoice.client} {invoice.job}"))
+        named = {
+            path: rest
+            for path in near
+            if (rest := self._beside(path.stem, number, own)) is not None and not self._is_foreign(rest, own)
+        }
+        found = list(named)
         try:
-            if not found:
+            if not any(self._is_sure(number, rest, own) for rest in named.values()):
                 return f"no PDF in {self._folder} has its number as its name"
             if not all(filecmp.cmp(found[0], other, shallow=False) for other in found[1:]):
                 names = listed([str(path.relative_to(self._folder)) for path in found])
@@ -58,18 +76,37 @@ class Pdfs:
             return f"cannot read {error.filename}: {error.strerror}"
         return found[0]
 
-    def _is_named_for(self, stem: str, number: Words, client: str) -> bool:
-        """The number must be there whole, be no part of a longer one, and have no other figure beside it."""
-        for words in (_words(_DATE_OR_COPY.sub(" ", stem)), _words(stem)):
+    def _beside(self, stem: str, number: Words, own: set[str]) -> set[str] | None:
+        """A name's other words, if it has the number whole, in no longer one, and with no other figure."""
+        stem = _COPY.sub("", stem)
+        for words in (_words(_DATE.sub(" ", stem)), _words(stem)):
             for at in range(len(words)):
                 end = at + len(number)
                 if words[at:end] != number:
                     continue
                 longer = {words[start:stop] for start in range(at + 1) for stop in range(end, len(words) + 1)}
-                others = set(words[:at] + words[end:]) - set(_words(client))
-                if not (longer - {number}) & self._numbers and not any(word[0].isdigit() for word in others):
-                    return True
-        return False
+                rest = set(words[:at] + words[end:])
+                has_suffix = any(len(word) == 1 for word in set(words[end : end + 1]) - own)
+                has_figure = any(word[0].isdigit() for word in rest - own)
+                if not (has_suffix or has_figure or any(one in self._numbers for one in longer - {number})):
+                    return rest - _FILLER
+        return None
+
+    def _is_foreign(self, rest: set[str], own: set[str]) -> bool:
+        """Whether the words name another kind of paper, or another client."""
+        words = {word for word in rest if not _INVOICE.fullmatch(word)}
+        return any(
+            _OTHER_PAPER.fullmatch(word)
+            or any(client <= rest or words <= client for client in self._clients.get(word, ()))
+            for word in words - own
+        )
+
+    def _is_sure(self, number: Words, rest: set[str], own: set[str]) -> bool:
+        """A bare figure can be in any file's name, and two invoices' numbers can make the same words."""
+        if self._numbers[number] > 1:
+            return bool(rest & own)
+        has_prefix = any(map(str.isalpha, number))
+        return bool(not rest or rest & own or has_prefix or any(map(_INVOICE.fullmatch, rest)))
 
 
 def _words(text: str) -> Words:

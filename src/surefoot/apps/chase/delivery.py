@@ -35,6 +35,8 @@ def what_changed(desk: Desk, draft: Draft, account: Account) -> str | None:
             return f"invoice {number} is now {now[number]}"
     if account.to != draft.to:
         return f"the address is now {account.to}"
+    if draft.for_outbox and (smtp := desk.memory.sender.smtp):
+        return f"it was written for the outbox, and mail now goes through {smtp.host}"
     if (draft.stage == COURTESY) != (account.stage == COURTESY):
         return "the due date has passed"
     if draft.written and account.thread and account.thread[-1].at > draft.written:
@@ -45,7 +47,7 @@ def what_changed(desk: Desk, draft: Draft, account: Account) -> str | None:
     return None
 
 
-def deliver(desk: Desk, draft: Draft, run_id: str, *, unasked: bool = False) -> tuple[Result, str]:
+def deliver(desk: Desk, draft: Draft, run_id: str) -> tuple[Result, str]:
     """What came of it, and the detail.
 
     An `InputError` means that nothing was sent. After `OutcomeUnknown` the reservation stands.
@@ -65,12 +67,12 @@ def deliver(desk: Desk, draft: Draft, run_id: str, *, unasked: bool = False) -> 
                 desk.ledger.write(earlier, "released")
             account = desk.account(draft.key)
             change = what_changed(desk, draft, account)
-            if unasked and not change:
+            if draft.unattended and not change:
                 change = unattended.objection(desk, account, desk.writer.named(draft.unattended))
             if change:
                 return "outdated", change
             message = compose(draft, desk.memory.sender, account.thread)
-            entry = _entry(key, draft, account, str(message["Message-ID"]), draft.unattended * unasked)
+            entry = _entry(key, draft, account, str(message["Message-ID"]))
             desk.ledger.write(entry, "reserved")
     try:
         result, detail = _hand_over(desk, draft, message, run_id)
@@ -81,7 +83,7 @@ def deliver(desk: Desk, draft: Draft, run_id: str, *, unasked: bool = False) -> 
     return result, detail
 
 
-def _entry(key: str, draft: Draft, account: Account, message_id: str, allowance: str) -> Entry:
+def _entry(key: str, draft: Draft, account: Account, message_id: str) -> Entry:
     invoices = [invoice for invoice in account.invoices if invoice.id in draft.facts]
     return Entry(
         key,
@@ -96,7 +98,7 @@ def _entry(key: str, draft: Draft, account: Account, message_id: str, allowance:
         draft.stage,
         draft.subject,
         message_id,
-        allowance,
+        draft.unattended,
     )
 
 

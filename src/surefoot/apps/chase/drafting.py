@@ -67,8 +67,10 @@ def new_draft(
         attachments={str(path): digest_of(path) for path in account.pdfs},
         written=time.time(),
         counts_days="days_overdue" in template.source and not letter,
+        for_outbox=desk.memory.sender.smtp is None,
     )
-    if not desk.job.unattended or letter or work_on(state, account.client).versions:
+    if not desk.job.unattended or letter:
         return draft
     objection = unattended.objection(desk, account, template, state.get(PLANNED, {}).get(template.name, 0))
-    return replace(draft, unattended="" if objection else template.name, held_back=objection or "")
+    may_go = not (objection or work_on(state, account.client).versions)
+    return replace(draft, unattended=template.name if may_go else "", held_back=objection or "")

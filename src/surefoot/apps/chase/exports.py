@@ -66,7 +66,12 @@ class Newer:
         file = Path(path)
         with suppress(InputError):
             book = read_invoices(load(file), file.name, Choices(), known, today)
-            overlaps = any(_same(i, book) for invoices in own.clients.values() for i in invoices)
+            withdrawn = {(id_key(row.id), name_key(row.client)) for row in book.skipped}
+            overlaps = any(
+                _same(invoice, book) or (id_key(invoice.id), client) in withdrawn
+                for client, invoices in own.clients.items()
+                for invoice in invoices
+            )
             is_alike = book.layout == own.layout or bool(book.clients.keys() & own.clients.keys())
             return cls(file.name, export.seen, book, overlaps, is_alike)
         return cls(file.name, export.seen, None)

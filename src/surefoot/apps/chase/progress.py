@@ -33,6 +33,7 @@ class Draft:
         written: The Unix time.
         counts_days: Its template gives the days overdue, so it is true only on `as_of`.
         unattended: The approval in advance that covers it. Otherwise `held_back` may say why none does.
+        for_outbox: No server was set, so a yes to it is not a yes to sending.
     """
 
     number: int
@@ -54,6 +55,7 @@ class Draft:
     counts_days: bool = False
     unattended: str = ""
     held_back: str = ""
+    for_outbox: bool = False
 
     @property
     def invoice_ids(self) -> list[str]:

@@ -105,6 +105,7 @@ class Book:
     understood: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     is_encoding_assumed: bool = False
+    shows_payments: bool = True
     unpaid: list[Invoice] = field(default_factory=list)
     paid: list[Paid] = field(default_factory=list)
     credits: dict[str, list[Money]] = field(default_factory=dict)  # By `name_key`.

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from surefoot import Call, Context, InputError, Run, Tool, ToolError
-from surefoot.apps.chase import drafting, progress, review, unattended
+from surefoot.apps.chase import drafting, progress, review
 from surefoot.apps.chase.accounts import Account
 from surefoot.apps.chase.agenda import Agenda
 from surefoot.apps.chase.delivery import deliver
@@ -246,10 +246,8 @@ class Clerk:
             raise ToolError(f"The owner has said no to draft {draft.number}. Write a new draft, or go on.")
         if earlier and earlier.outcome == "ok":
             raise ToolError(f"Draft {draft.number} has gone already.")
-        if draft.unattended and (account := self._desk.account(draft.key)).invoices:
-            template = self._desk.writer.named(draft.unattended)
-            if not unattended.objection(self._desk, account, template):
-                self._parts.cleared.add(call.id)
+        if draft.unattended:  # Whether the approval still holds is for `deliver` to say, under its lock.
+            self._parts.cleared.add(call.id)
         return review.preview(self._desk, draft)
 
     def approve_in_advance(self, call: Call) -> bool | None:
@@ -275,16 +273,16 @@ class Clerk:
         raise ToolError(report)
 
     def _deliver(self, context: Context, draft: Draft) -> tuple[Result, str]:
-        track, unasked = self._agenda.track(context), context.call_id in self._parts.cleared
+        track = self._agenda.track(context)
         # Servers lock an account after a few refused logins.
         if track.no_login:
             return "not sent", track.no_login
         try:
-            result, detail = deliver(self._desk, draft, context.run_id, unasked=unasked)
+            result, detail = deliver(self._desk, draft, context.run_id)
         except InputError as error:
             track.no_login = str(error) if isinstance(error, NoLogin) else None
             return "not sent", str(error).rstrip(".")
-        return result, detail + UNASKED * (unasked and result in DELIVERED)
+        return result, detail + UNASKED * bool(draft.unattended and result in DELIVERED)
 
 
 def _sendable(state: State, number: int) -> Draft:

@@ -1,5 +1,6 @@
 """Approvals in advance: which mail may go with nobody there."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -9,8 +10,14 @@ from surefoot.apps.chase.desk import Desk
 from surefoot.apps.chase.exports import age_in_days
 from surefoot.apps.chase.memory import remembering
 from surefoot.apps.chase.money import Money, totals
-from surefoot.apps.chase.text import count
+from surefoot.apps.chase.text import count, listed
 from surefoot.apps.chase.writing.templates import Template
+
+# Many exports fill every note with a description of the work, so a note alone is no doubt.
+_CAUTION = re.compile(
+    r"(?i)\b(paid|settled|received|disput|hold|chas(e|ing)|remind|promis|cancel|waive|writ\w+ off|refund"
+    r"|credit|instal?lment|bezahlt|gezahlt|storn|payé|réglé|litige|pagad|cobrad)"
+)
 
 
 def too_old(desk: Desk) -> str | None:
@@ -57,7 +64,10 @@ def objection(desk: Desk, account: Account, template: Template, planned: int = 0
 def _doubt(desk: Desk, account: Account) -> str | None:
     """What the review would have put before the owner."""
     texts = [account.client, account.to, *(invoice.id for invoice in account.invoices)]
+    noted = [invoice.id for invoice in account.invoices if _CAUTION.search(invoice.note)]
     doubts = {
+        "no column says what has been paid": not desk.book.shows_payments,
+        f"see your note on {listed(noted)}": noted,
         "the client has unapplied credit": account.credit,
         "a row of this client could not be read": account.key in desk.book.unread,
         "the file's encoding is not settled": desk.book.is_encoding_assumed and not "".join(texts).isascii(),

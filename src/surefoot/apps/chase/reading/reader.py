@@ -15,7 +15,7 @@ from surefoot.apps.chase.reading.columns import Table, fingerprint
 from surefoot.apps.chase.reading.dates import readings
 from surefoot.apps.chase.reading.lines import Line, Sorter
 from surefoot.apps.chase.reading.merging import group, merge
-from surefoot.apps.chase.reading.setoffs import Setoff, is_taken_off, named_invoice, reduced
+from surefoot.apps.chase.reading.setoffs import Allowed, Setoff, named_invoice, reduced
 from surefoot.apps.chase.reading.sheets import Sheet, sheets
 from surefoot.apps.chase.reading.vocabulary import answer_of
 from surefoot.apps.chase.records import Book, Choices, Invoice, Paid, Skipped
@@ -52,6 +52,10 @@ def decoded(data: bytes, name: str, encoding: str | None, known: Mapping[str, Ch
     return sheets(data, name, encoding)
 
 
+def _is_ticked(text: str) -> bool:
+    return bool(text.strip("0.-–")) and answer_of(text) != "unpaid"
+
+
 class _Bookkeeper:
     """Enters each document of a table in a book."""
 
@@ -63,6 +67,7 @@ class _Bookkeeper:
         self._read = Interpreter(table, rows.lines, choices, today)
         self.book = Book(fingerprint(table.sheet.rows[table.header]), choices, skipped=rows.skipped)
         self._setoffs: list[Setoff] = []
+        self._allowed: dict[int, Allowed] = {}  # By the invoice's row.
         for lines in group(rows.lines, table):
             try:
                 self._enter(merge(lines, table), lines)
@@ -108,7 +113,7 @@ class _Bookkeeper:
             self._setoffs.append(Setoff(lines, credit))
         elif line.kind == "adjustment":
             self._skip(lines, f"a {line.get('type')}, not an invoice.")
-        elif balance.amount > 0 and answer_of(str(line.get("disputed") or "no")) != "unpaid":
+        elif balance.amount > 0 and _is_ticked(str(line.get("disputed") or "")):
             self._skip(lines, f"not to be chased ({self._table.title('disputed').text}).")
         else:
             self._invoice(line, figures, balance)
@@ -167,8 +172,14 @@ class _Bookkeeper:
             return
         shared = Counter(id_key(invoice.id) for invoice in self.book.unpaid)
         invoices = {id_key(i.id): i for i in self.book.unpaid if shared[id_key(i.id)] == 1}
+        settled = {id_key(paid.id): paid for paid in self.book.paid}
         for setoff in self._setoffs:
-            self._apply(setoff, named_invoice(setoff.lines[0], self._table, invoices), invoices)
+            line = setoff.lines[0]
+            invoice = named_invoice(line, self._table, invoices)
+            if not invoice and setoff.is_payment and (paid := named_invoice(line, self._table, settled)):
+                self._skip(setoff.lines, f"a payment of invoice {paid.id}, which is paid.")
+            else:
+                self._apply(setoff, invoice, invoices)
         left = (i if shared[id_key(i.id)] > 1 else invoices.get(id_key(i.id)) for i in self.book.unpaid)
         self.book.unpaid = [invoice for invoice in left if invoice]
 
@@ -189,7 +200,7 @@ class _Bookkeeper:
             self._credit(
                 lines, money, "an unapplied payment" if setoff.is_payment else "a credit note or payment"
             )
-        elif is_taken_off(setoff, invoice, self._table):
+        elif self._allowed.setdefault(invoice.row, Allowed(invoice, self._table)).takes(setoff):
             self._skip(lines, f"{what} of {money}, which the balance of {invoice.id} allows for.")
         else:
             self._skip(lines, f"{what} of {money}, taken off invoice {invoice.id}.")
@@ -252,6 +263,7 @@ class _Bookkeeper:
                     f'If {quoted(label)} has the clients\' addresses, pass --column "email={label}".'
                 )
         if not table.has("status", "paid", "paid_on", "balance", "owed", "posting"):
+            self.book.shows_payments = False
             self.book.warnings.append(
                 "No column says what has been paid, so every invoice counts as unpaid. "
                 'If one does, pass --column "status=HEADER".'

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from surefoot.apps.chase.meaning import kind_of
 from surefoot.apps.chase.reading.dates import readings
-from surefoot.apps.chase.text import fold
+from surefoot.apps.chase.text import MONTHS, fold
 
 _STEPS = {"softer": -1, "firmer": 1}
 # A comparative gives its direction with no encoder, unless the sentence turns it round.
@@ -16,6 +16,12 @@ _COMPARATIVES = {
 _TURNED = re.compile(r"\b(not|no|t|never|less|than|but)\b")
 _PROMISED = re.compile(r"\bpromis|\b(will|ll|would|d|going to) (pay|be paying|be paid|settle|transfer)\b")
 _ABOUT_THE_MAIL = re.compile(r"\b(mention|say|tell|ask|add|write|remind|chase|if|when|whether|who)\b")
+_MONTH = rf"({'|'.join(f'{month}|{month[:3]}' for month in MONTHS).lower()}|sept)\b"
+# Beside these, "the 15th" or "Friday" need not be the next one.
+_ELSEWHEN = re.compile(
+    r"\d+[-/.]\d+[-/.]|\b(last|next|of|weeks|fortnight|week (on|from)|\w+day week)\b"
+    rf"|\d(st|nd|rd|th) {_MONTH}|\b{_MONTH}\.? (the )?\d"
+)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
@@ -46,7 +52,7 @@ def day_in(words: str, today: date) -> date | None:
         days |= set(
             [day for found in dated for day in found.values() if today <= day < today + timedelta(300)][:1]
         )
-    if not days and not re.search(r"\d+[-/.]\d+[-/.]|\b(last|next|of)\b", text):
+    if not days and not _ELSEWHEN.search(text):
         for ordinal in re.findall(r"\b(\d{1,2})(?:st|nd|rd|th)\b", text):
             days |= set([day for day in coming if day.day == int(ordinal)][:1])
         days = days or {day for day in coming[1:8] if _WEEKDAYS[day.weekday()] in text}
