@@ -6,7 +6,6 @@ from surefoot.core.state import State
 from surefoot.decide.rules import Rules
 from surefoot.text.figures import figures
 from surefoot.text.passages import Passage, read_passages
-from surefoot.text.search import terms
 from surefoot.text.values import words
 
 _MOST = 5
@@ -48,6 +47,8 @@ def _behind(answer: str, question: str, passages: list[Passage]) -> list[Passage
 
 def _marks(text: str) -> set[object]:
     """Its words, and its figures in any spelling."""
+    from surefoot.text.search import terms  # It brings SQLite, which most runs do without.
+
     found: set[object] = {(frozenset(figure.needs[0]),) for figure in figures(text)}
     stems = (word for part in text.split("\n") for term in terms(part) for word in words(term))
     return found | {word for word in stems if not word.isdigit()}

@@ -44,7 +44,8 @@ class Caller:
     def is_needed_by(self, deps: object, functions: Sequence[object]) -> bool:
         """Whether tools can reach what works on one thread alone."""
         sqlite, given = getattr(sys.modules.get("sqlite3"), "Connection", ()), list(_reachable([deps]))
-        self._connections = [one for one in (*given, *_reachable(functions)) if issubclass(type(one), sqlite)]
+        reached = _reachable(functions) if sqlite else ()
+        self._connections = [one for one in (*given, *reached) if issubclass(type(one), sqlite)]
         return bool(self._connections) or any(issubclass(type(one), threading.local) for one in given)
 
     def post(self, job: Callable[[], object]) -> None:

@@ -4,10 +4,10 @@ import hashlib
 import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 
 def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
     chosen = os.environ.get("SUREFOOT_CACHE")
     return Path(chosen).expanduser().absolute() if chosen else user_cache_path("surefoot", appauthor=False)
 
