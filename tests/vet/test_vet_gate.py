@@ -154,6 +154,14 @@ def test_package_with_no_locked_version_does_not_pass_for_free_of_advisories():
         ("pypi:x", {"classifiers": ["License :: OSI Approved :: GNU General Public License (GPL)"]}, None),
         ("pypi:x", {"classifiers": ["License :: Other/Proprietary License"]}, None),
         ("pypi:x", {"license": "Proprietary, parts (MIT)"}, None),
+        ("pypi:x", {"license": "Commercial use needs a fee (MIT)"}, None),
+        ("pypi:x", {"classifiers": ["License :: Freeware", "License :: The Unlicense (Unlicense)"]}, None),
+        ("pypi:x", {"classifiers": ["License :: Freeware", "License :: Other License (BSD)"]}, None),
+        (
+            "pypi:x",
+            {"classifiers": ["License :: Historical Permission Notice and Disclaimer (HPND)"]},
+            "HPND",
+        ),
     ],
 )
 def test_licence_is_an_spdx_expression_or_unknown(github, target, fields, licence):
@@ -234,6 +242,8 @@ def test_development_packages_and_excluded_files_are_left_out_by_name():
         ('[[exceptions]]\npackage = "x"\nreason = "y"\nuntil = "01/02/2030"', "Write it as a date"),
         ('[[exceptions]]\nreason = "y"\nuntil = 2030-01-01', "neither a package nor an advisory"),
         ("# To do", "the policy is empty"),
+        ('fail-below = "at-risk"\n[tool.surefoot.vet]\nskip-dev = true', "line 1: fail-below is outside"),
+        ('licences = ["MIT"]\nlicenses = ["ISC"]', "line 2: licences is set twice"),
         ("fail-below = at-risk", "line 1: this cannot be parsed"),
     ],
 )
@@ -242,6 +252,57 @@ def test_mistyped_policy_is_refused_before_any_request(github, text, said):
     result = vet(*GATE)
     assert (result.exit_code, github.requests) == (2, [])
     assert said in result.stderr
+
+
+@pytest.mark.parametrize(
+    "table", ["tool.surefoot", "tool.surefoot.vett", "tool.surefoot-vet", "surefoot.vet"]
+)
+def test_policy_under_a_mistyped_table_is_refused(table):
+    write({"pyproject.toml": f'[{table}]\nfail-severity = "low"'})
+    result = vet(*GATE)
+    assert (result.exit_code, "[tool.surefoot.vet]" in result.stderr) == (2, True)
+
+
+def test_earlier_day_does_not_revive_an_exception():
+    policy(f'fail-severity = "low"\n[[exceptions]]\npackage = "leaf"\nreason = "Soon."\nuntil = {day(1)}')
+    assert failures("--as-of", day(2)) == [("leaf", "GHSA-1")]
+
+
+@pytest.mark.parametrize(
+    ("events", "fixed"),
+    [
+        ([{"introduced": "0"}, {"fixed": "2.0.1"}], "2.0.1"),
+        ([{"fixed": "2.0.1"}, {"introduced": "2.0.0"}], "1.3.0"),
+        ([{"introduced": "1.3.0"}, {"last_affected": "1.4.0"}], None),
+        ([{"introduced": "1.0.0"}], None),
+    ],
+)
+def test_fixed_version_is_in_none_of_the_ranges(github, events, fixed):
+    github.flaws["leaf", "1.2.0"] = [record := flaw("GHSA-1", "leaf", "1.3.0")]
+    record["affected"][0]["ranges"].append({"type": "SEMVER", "events": events})
+    assert facts("npm:leaf@1.2.0")["advisories"][0]["fixed"] == fixed
+
+
+def test_advisory_that_cannot_be_read_is_not_rated_by_its_alias(github):
+    github.flaws["leaf", "1.2.0"].append(flaw("GHSA-2", "leaf", severity="LOW", aliases=["GHSA-1"]))
+    github.routes["/osv/v1/vulns/GHSA-1"] = (500, {}, None)
+    assert failures("--fail-severity", "high") == [("leaf", "GHSA-1")]
+
+
+def test_repositorys_licence_does_not_stand_in_for_a_version_that_is_gone(github):
+    github.projects["acme/lib"].details = {"license": {"spdx_id": "MIT"}}
+    assert facts("npm:leaf@9.9.9")["licence"] is None
+
+
+def test_version_that_a_mirror_does_not_describe_is_not_taken_for_undeprecated(github):
+    github.routes["/npm/leaf/1.2.0"] = github.routes["/npm/leaf"] = (404, {}, None)
+    assert failures("--fail-below", "at-risk") == [("leaf", "deprecated")]
+
+
+@pytest.mark.parametrize("form", [(), ("--json",), ("--markdown",), ("--sarif", "-")])
+def test_half_a_character_in_a_lock_file_is_no_crash(form):
+    lock(web="1.0.0", **{"a\ud800": "1.0.0", "leaf": "\ud800"})
+    assert vet(*GATE, "--fail-below", "at-risk", *form).exit_code == 5
 
 
 def commit(*branch):
@@ -278,6 +339,18 @@ def test_since_judges_a_package_that_is_newly_shipped():
     assert failures("--since", "HEAD", "--fail-below", "at-risk") == [("old", "level")]
 
 
+def test_since_judges_a_package_from_another_index_and_what_it_cannot_compare():
+    def locked(host):
+        entry = {"version": "1.0.0", "resolved": f"https://{host}/old/-/old-1.0.0.tgz"}
+        return {"package-lock.json": {"lockfileVersion": 3, "packages": {"node_modules/old": entry}}}
+
+    git(".", "init", "-q", "-b", "main")
+    write({**locked("one.example"), "pyproject.toml": '[project]\ndynamic = ["dependencies"]'})
+    commit("main")
+    write(locked("two.example"))
+    assert set(dict(failures("--since", "HEAD", "--fail-below", "at-risk"))) == {"old", "pyproject.toml"}
+
+
 def test_gate_is_explained_by_the_model_and_keeps_its_status_on_resume(chat_server):
     lock(web="1.0.0", old="1.0.0")
     three = [call("recent_commits"), call("open_issues"), call("latest_release")]
@@ -289,7 +362,7 @@ def test_gate_is_explained_by_the_model_and_keeps_its_status_on_resume(chat_serv
     assert CliRunner().invoke(main, ["resume", "last", "Sure?"]).exit_code == 5
 
 
-HOSTILE = "[x](https://a.example) <img src=x> `c` | **b** @ann #1 www.b.example {0}\n# h \x1b[2J"
+HOSTILE = "[x](https://a.example) <img src=x> `c` | **b** @ann #1 _www.b.example {0}\n# h \x1b[2J"
 
 
 @pytest.fixture
@@ -308,6 +381,11 @@ def test_markdown_leads_with_the_outcome_and_keeps_strangers_words_as_text(troub
     assert "&lt;img src=x&gt; `c` | **b**" in html
     assert not re.search(r"<img|<b>|<h1|@ann|#1\b|www\.b|https://a\.example|\x1b", html)
     assert "<td>Excepted</td>" in html
+
+
+def test_no_line_of_markdown_is_a_quick_action_of_gitlab():
+    write({"pylock.toml": 'lock-version = "1.0"\n[[packages]]\nname = "x"\nvcs = {path = "/close"}'})
+    assert not re.search(r"(?m)^/", vet("pylock.toml", "--facts", "--markdown").stdout)
 
 
 def test_markdown_for_many_findings_fits_in_a_comment(github):

@@ -280,6 +280,7 @@ def test_lock_file_saved_on_windows_under_another_name_reads_the_same(tmp_path):
             UV.replace("revision", "<<<<<<< HEAD\nrevision"),
             "line 2: this cannot be parsed: a merge",
         ),
+        ("uv.lock", f'version = 1\n[[package]]\nname = "leaf"\nversion = "1.0"\n{INDEX}', "cut short"),
         ("poetry.lock", POETRY.replace("2.1", "3.0"), "its lock-version is 3.0"),
         ("poetry.lock", POETRY.partition("[metadata]")[0], "cut short"),
         ("pylock.toml", PYLOCK.replace('"1.0"', '"2.0"', 1), "its lock-version is 2.0"),
@@ -396,6 +397,101 @@ def test_npm_download_is_the_registrys_only_under_the_packages_own_name(github, 
     assert targets("package-lock.json") == {"npm:@s/x": level}
 
 
+def npm_lock(packages):
+    write({"package-lock.json": {"lockfileVersion": 3, "packages": packages}})
+    return {(each["version"], each["level"]) for each in all_facts("package-lock.json")}
+
+
+@pytest.mark.parametrize(
+    ("path", "found"),
+    [
+        ("web/-/web-1.0.0.tgz", ("1.0.0", "Well maintained")),
+        ("@other/web/-/web-3.0.0.tgz", ("3.0.0", "Cannot assess")),
+    ],
+)
+def test_what_npm_downloads_is_vetted_whatever_the_entry_says(path, found):
+    entry = {"version": "3.0.0", "resolved": f"https://mirror.example/{path}"}
+    assert npm_lock({"node_modules/web": entry}) == {found}
+
+
+def test_bundled_package_does_not_hide_the_mirror():
+    packages = {
+        "node_modules/web": {"version": "3.0.0", "resolved": "https://mirror.example/web/-/web-3.0.0.tgz"},
+        "node_modules/web/node_modules/leaf": {"version": "1.0.0", "inBundle": True},
+    }
+    assert npm_lock(packages) == {("3.0.0", "Well maintained"), ("1.0.0", "Well maintained")}
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"pnpm-lock.yaml": PNPM.replace("link:packages/ui", "link:../ui")}, "links ../ui"),
+        (
+            {"pnpm-lock.yaml": PNPM.replace("sha512-a}", "sha512-a}\n    bundledDependencies: [leaf, x]")},
+            "does not list what web bundles",
+        ),
+        ({"package.json": {"dependencies": {"web": "3.0.0"}}}, "what they bring in is not known"),
+        ({"requirements.txt": "-i https://a.example --extra-index-url=https://b.example\nweb"}, "b.example"),
+        ({"requirements.txt": "-f https://c.example/wheels\nweb"}, "c.example"),
+    ],
+)
+def test_what_a_file_leaves_untold_is_named(files, said):
+    write(files)
+    assert said in vet("--deps", ".", "--facts", "--json").stderr
+
+
+@pytest.mark.parametrize(
+    "name", ["my-app-requirements.txt", "requirements3.txt", "requirements.lock", "requirements/a/b.txt"]
+)
+def test_folder_search_finds_requirements_under_their_other_names(name):
+    write({name: "web", "a/requirements.in": "leaf", "b/requirements.in": "core", "b/requirements.txt": "ui"})
+    assert set(targets(".")) == {"pypi:web", "pypi:leaf", "pypi:ui"}
+
+
+def test_fork_that_a_stale_lock_file_lacks_is_vetted_and_one_that_it_holds_only_once():
+    needs = {"web": "acme/lib", "fork": "acme/fork"}
+    write({"package-lock.json": NPM, "package.json": {"dependencies": needs}})
+    forks = {target for target in targets(".") if "github" in target}
+    assert forks == {"https://github.com/acme/lib", "ssh://git@github.com/acme/fork.git"}
+
+
+def test_package_in_poetrys_main_group_is_shipped():
+    write({"poetry.lock": POETRY.replace('["dev"]', '["main", "dev"]'), "pyproject.toml": PYPROJECT})
+    assert not any(each["dev"] for each in all_facts("poetry.lock"))
+
+
+def test_pnpm_workspace_may_have_braces_and_anchors():
+    settings = "packages: ['{apps,libs}/*']\ncatalog: {web: &v ^3, leaf: *v}"
+    write({"package.json": {}, "pnpm-workspace.yaml": settings, "libs/a/package.json": MANIFEST})
+    assert set(targets("package.json")) == {"npm:web", "npm:tester"}
+
+
+@pytest.mark.parametrize(
+    ("wanted", "target"), [("1.0.0", "npm:ui"), ("acme/fork", "https://github.com/acme/fork")]
+)
+def test_another_release_of_a_workspaces_member_is_vetted(wanted, target):
+    root = {"workspaces": ["ui"], "dependencies": {"ui": wanted}}
+    write({"package.json": root, "ui/package.json": {"name": "ui", "version": "2.0.0"}})
+    assert list(targets("package.json")) == [target]
+
+
+def test_component_that_npm_downloaded_is_the_registrys_although_it_names_its_repository():
+    purl = "pkg:npm/web@3.0.0?vcs_url=git%2Bhttps%3A//github.com/acme/lib.git"
+    url = "https://registry.npmjs.org/web/-/web-3.0.0.tgz"
+    component = {"name": "web", "purl": purl, "externalReferences": [{"type": "distribution", "url": url}]}
+    link = f'<reference type="distribution"><url>{url}</url></reference>'
+    links = f"<externalReferences>{link}</externalReferences>"
+    xml = BOM_XML.replace("pkg:npm/web@3.0.0</purl>", f"{purl}</purl>{links}")
+    write({"bom.json": BOM | {"components": [component]}, "bom.xml": xml})
+    assert "npm:web" in targets("bom.json").keys() & targets("bom.xml")
+
+
+def test_components_inside_the_subject_are_read_from_xml():
+    inner = "<components><component><name>ui</name><purl>pkg:npm/ui@1.0.0</purl></component></components>"
+    write({"bom.xml": BOM_XML.replace("<name>shop</name>", f"<name>shop</name>{inner}")})
+    assert "npm:ui" in targets("bom.xml")
+
+
 def test_compiled_requirements_are_not_all_called_direct():
     write({"requirements.txt": "leaf==1.0\n    # via web\nweb==3.0\n    # via -r requirements.in"})
     assert [each["direct"] for each in all_facts("requirements.txt")] == [None, None]
@@ -418,6 +514,10 @@ PRIVATE = '[[tool.uv.index]]\nname = "ours"\nurl = "https://ours.example/simple"
         ({"setup.py": "setup(install_requires=['x'])"}, "setup.py"),
         ({"pyproject.toml": '[tool.hatch.envs.a]\ndependencies = ["x=={matrix:v}"]'}, "x=={matrix:v}"),
         ({"app/yarn.lock": "#"}, "app/yarn.lock"),
+        ({"app/Cargo.toml": "#"}, "app/Cargo.toml"),
+        ({"Cargo.lock": "#", "Cargo.toml": "#", "app/Cargo.toml": "#"}, "Cargo.lock"),
+        ({"app/Shop.csproj": "<Project/>"}, "app/Shop.csproj"),
+        ({"pylock.toml": PYLOCK.replace('"8.0"', '"8.0"\nwheels = [{path = "t.whl"}]')}, "pypi:tester"),
         ({"dev-requirements.txt": "./wheels/x-1.whl"}, "./wheels/x-1.whl"),
         ({"dev-requirements.txt": "x @ https://files.example/x-1.whl"}, "pypi:x"),
         ({"dev-requirements.txt": "-r https://u:hunter2@files.example/r.txt"}, "https://files.example/r.txt"),

@@ -287,7 +287,11 @@ class Handler(BaseHTTPRequestHandler):
 
 def flaw(advisory_id, name, *fixed, ecosystem="npm", severity=None, **fields):
     """An OSV record with a range that ends in each of the `fixed` versions."""
-    ranges = [{"type": "ECOSYSTEM", "events": [{"introduced": "0"}, {"fixed": version}]} for version in fixed]
+    starts = [f"{version.partition('.')[0]}.0.0" for version in fixed] if len(fixed) > 1 else ["0"]
+    ranges = [
+        {"type": "ECOSYSTEM", "events": [{"introduced": start}, {"fixed": version}]}
+        for start, version in zip(starts, fixed, strict=False)
+    ]
     affected = [{"package": {"ecosystem": ecosystem, "name": name}, "ranges": ranges}]
     rated = {"database_specific": {"severity": severity}} if severity else {}
     return {"id": advisory_id, "summary": f"A flaw in {name}", "affected": affected, **rated, **fields}

@@ -20,7 +20,14 @@ _TITLES = {
     "python-foundation": "PSF-2.0",
     "boost-1.0-bsl-1.0": "BSL-1.0",
     "zlib-libpng": "Zlib",
+    "historical-permission-notice-and-disclaimer-hpnd": "HPND",
 }
+# As PyPI's classifiers end with the short name.
+_SHORT_NAME = re.compile(
+    r"(?!.*\b(?:and|or(?! later)|with)\b)[\w .+-]+ (?:(?:un)?licen[cs]e|universal)"
+    r"(?: v?[\d.]+)?(?: or later)? \(([\w .+-]+)\)(?: public domain dedication)?",
+    re.IGNORECASE,
+)
 _GNU = re.compile(r"([al]?gpl)[- ]?v?(\d)(?:\.(\d))?(\+?)")
 
 
@@ -30,15 +37,11 @@ def spdx(text: str) -> str | None:
     text = " ".join(text.split())
     if not text or len(text) > _MAX_CHARACTERS:
         return None
-    bracketed = re.search(r"\(([^()]+)\)(?: public domain dedication)?$", text, re.IGNORECASE)
     words = re.findall(r"[\w.+]+", re.sub(r"(?i)\b(?:the|software|licen[cs]e|version|v(?=\d))\b", " ", text))
     title = "-".join(words).lower()
     candidates = [text, _TITLES.get(title, title)]
-    # As PyPI's classifiers end with the short name. "MIT (see X)" and "GPL (MIT)" are not of that kind.
-    if bracketed and not re.search(r"\b(?:and|or(?! later)|with)\b|[,/]", text, re.IGNORECASE):
-        short = bracketed[1].lower().replace(" ", "-")
-        if len(text[: bracketed.start()].split()) > 1:
-            candidates.append(short)
+    if short := _SHORT_NAME.fullmatch(text):
+        candidates.append(short[1].lower().replace(" ", "-"))
     return next(filter(None, map(_canonical, candidates)), None)
 
 
@@ -69,7 +72,7 @@ def settle(declared: str, detected: str) -> tuple[str | None, str]:
         return found, "package"
     found = spdx(detected)
     family = re.escape((found or "").partition("-")[0])
-    vague = rf"(?:the |gnu )?{family}(?: software)?(?: licen[cs]e)?|.* \({family}\)"
+    vague = rf"(?:the |gnu )?{family}(?: software)?(?: licen[cs]e)?|[^;]* \({family}\)"
     if found and (not declared or re.fullmatch(vague, declared, re.IGNORECASE)):
         return found, "repository"
     return None, ""

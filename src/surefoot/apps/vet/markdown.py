@@ -89,6 +89,6 @@ def _link(text: str, url: str, otherwise: str | None = None) -> str:
 
 def _text(text: str) -> str:
     """Someone else's words, which must not become markup or a link, or notify anyone."""
-    escaped = re.sub(r"[\\`*_\[\]<>|#~&$]", r"\\\g<0>", " ".join(text.split()))
+    escaped = re.sub(r"[\\`*_\[\]<>|#~&$]|^[/+=-]", r"\\\g<0>", " ".join(text.split()))
     # A forge finds addresses, mentions and references in the text after it has undone the escapes.
-    return re.sub(r"(?i)@(?=\w)|:(?=//)|\bwww(?=\.)|[#!](?=\d)|\bGH(?=-\d)", r"\g<0>&#8203;", escaped)
+    return re.sub(r"(?i)@(?=\S)|:(?=//)|www(?=\.)|[#!](?=\d)|GH(?=-\d)", r"\g<0>&#8203;", escaped)

@@ -41,6 +41,7 @@ class Vetter:
         self._keyless = threading.Semaphore(FEW)
         self.registry = Once(self._registry)
         self.verdict = Once(self._verdict)
+        self._place = Once(self._find)
         self._facts_at = Once(self._read)
 
     def verdicts(self, targets: Sequence[Target], progress: Progress = silent) -> dict[Target, Verdict]:
@@ -69,7 +70,7 @@ class Vetter:
     def _registry(self, target: Target) -> Registry | None:
         return registry_of(target.text, self.web)
 
-    def _place(self, target: Target) -> Place:
+    def _find(self, target: Target) -> Place:
         if (registry := self.registry(target)) is None:
             return place_of(target)
         package = registry.package()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from surefoot import InputError
+from surefoot.apps.vet.addresses import parse_address
 from surefoot.apps.vet.dependencies import formats
 from surefoot.apps.vet.dependencies.files import Disk, File, Tree, absolute, glob, shown
 from surefoot.apps.vet.dependencies.model import Dependency
@@ -72,6 +73,12 @@ def distinct(dependencies: Sequence[Dependency]) -> list[Dependency]:
     return list(found.values())
 
 
+def _source(dependency: Dependency) -> str:
+    """The same for each way to write a repository's address."""
+    address = parse_address(dependency.address) if dependency.address else None
+    return address.name.lower() if address else dependency.address
+
+
 class _Reader:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -85,9 +92,9 @@ class _Reader:
 
     def search(self, folder: Path, exclude: Sequence[Path]) -> list[Path]:
         patterns = [glob(each.as_posix()) for each in exclude]
-        found = sorted(
-            filter(formats.is_known, self.tree.walk(folder)), key=lambda path: (len(path.parts), path)
-        )
+        known = set(filter(formats.is_known, self.tree.walk(folder)))
+        found = [path for path in known if not formats.is_superseded(path, known)]
+        found.sort(key=lambda path: (len(path.parts), path))
         passed = {
             path for path in found if any(each.match(f"{path.as_posix().lstrip('/')}/") for each in patterns)
         }
@@ -115,7 +122,7 @@ class _Reader:
             )
         found = self._from_indexes(file, contents.dependencies, is_lock)
         if is_lock:
-            names = {part for each in found for part in (each.name, each.target.text, each.key[1:3])}
+            names = {part for each in found for part in (each.name, _source(each), each.key[1:3])}
             for folder in contents.folders:
                 self._locked.setdefault((contents.ecosystem, folder), set()).update(names, contents.own)
         else:
@@ -138,15 +145,15 @@ class _Reader:
             assert each.file is not None
             locked = self._locked.get((each.ecosystem or "pypi", each.file.parent))
             if locked is not None:
-                wanted = (each.key[1:3],) if each.version else (each.name, each.target.text)
+                wanted = each.key[1:3] if each.version else _source(each) if each.address else each.name
                 is_build = each.name == shown(each.file)
-                if each.peer or is_build or not locked.isdisjoint(wanted):
+                if each.peer or is_build or wanted in locked:
                     continue
             found.append(each)
-            if each.version is None and not each.unread and each.direct and not each.via:
+            if not each.unread and each.direct and not each.via:
                 unlocked[each.file, locked is not None] += 1
         for (path, has_lock), number in unlocked.items():
-            why = "that the lock file lacks" if has_lock else "with no locked version"
+            why = "that the lock file lacks" if has_lock else "with no lock file"
             self.inventory.notes.append(
                 f"{shown(path)} lists {counted(number, 'package')} {why}, so what they bring in is not known."
             )

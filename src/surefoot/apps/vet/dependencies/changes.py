@@ -22,8 +22,10 @@ def changed_since(
     except (InputError, Unavailable) as error:
         now.notes.append(f"Everything is judged, since the files at {reference} could not be read. {error}")
         before = []
-    known = {(each.key, each.pin, dev) for each in before for dev in (each.dev, True)}
-    return [each for each in now.dependencies if (each.key, each.pin, each.dev) not in known]
+    # Of a list that is kept elsewhere, such as a dynamic one, nothing shows that it is still the same.
+    comparable = (each for each in before if each.ecosystem or each.pin or each.version or not each.unread)
+    known = {(each.key, each.pin, each.index, dev) for each in comparable for dev in (each.dev, True)}
+    return [each for each in now.dependencies if (each.key, each.pin, each.index, each.dev) not in known]
 
 
 def _tree_at(reference: str, path: Path) -> Commit:

@@ -38,7 +38,11 @@ def read_xml(file: File) -> Contents:
     bom = {
         "specVersion": version[1],
         "metadata": {} if subject is None else {"component": _as_json(subject)},
-        "components": [_as_json(each) for each in root.iterfind("{*}components//{*}component")],
+        "components": [
+            _as_json(each)
+            for holder in ("", "{*}metadata/{*}component/")
+            for each in root.iterfind(holder + "{*}components//{*}component")
+        ],
         "dependencies": edges,
     }
     return _read(file, bom)
@@ -58,6 +62,10 @@ def _as_json(component: ElementTree.Element) -> dict[str, Any]:
         **component.attrib,
         **fields,
         "licenses": [{"expression": text} for text in named if text],
+        "externalReferences": [
+            {"type": each.get("type"), "url": (each.findtext("{*}url") or "").strip()}
+            for each in component.iterfind("{*}externalReferences/{*}reference")
+        ],
         "properties": [{"name": each.get("name"), "value": each.text} for each in properties],
     }
 
@@ -112,7 +120,9 @@ def _node(file: File, component: Mapping[str, Any], line: int) -> Node:
         return Node(name, None)
     version = string(component.get("version") or "") or None
     if component.get("purl"):
-        found = _from_purl(PackageURL.from_string(component["purl"]), version)
+        links = component.get("externalReferences", [])
+        download = next((each["url"] for each in links if each.get("type") == "distribution"), "")
+        found = _from_purl(PackageURL.from_string(component["purl"]), version, download)
     else:
         found = Dependency("", name, version, unread="It has no package URL (purl) to look it up by.")
     named = [
@@ -123,7 +133,7 @@ def _node(file: File, component: Mapping[str, Any], line: int) -> Node:
     return Node(found.name, file.placed(found, line, licence=licences.joined(named, "AND"), dev=dev))
 
 
-def _from_purl(purl: PackageURL, version: str | None) -> Dependency:
+def _from_purl(purl: PackageURL, version: str | None, download: str) -> Dependency:
     name, version = "/".join(filter(None, (purl.namespace, purl.name))), purl.version or version
     qualifiers = purl.qualifiers if isinstance(purl.qualifiers, dict) else {}
     ecosystem = purl.type if purl.type in ("pypi", "npm") else ""
@@ -133,6 +143,9 @@ def _from_purl(purl: PackageURL, version: str | None) -> Dependency:
         unread = f"It is a {purl.type} package, and vet reads only PyPI and npm."
         return Dependency("", f"{purl.type}:{name}", version, unread=unread)
     if "vcs_url" in qualifiers:
+        # npm's generators can name the repository of a package that came from the registry.
+        if ecosystem == "npm" and (fetched := qualifiers.get("download_url") or download):
+            return npm.dependency_at(name, fetched, version)
         return from_git(ecosystem, name, qualifiers["vcs_url"], version)
     if url := qualifiers.get("download_url"):
         return (

@@ -6,7 +6,7 @@ import re
 import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +20,7 @@ from surefoot.text.decoding import decode
 _MAX_MANIFEST_BYTES = 5_000_000
 _MAX_LOCK_BYTES = 30_000_000
 _MAX_DEPTH = 100
+_MAX_PATTERNS = 10_000
 _INSTALLED = ("node_modules", "bower_components", "site-packages", "__pycache__")
 _WORD = re.compile(r"""(?m)"([^"\n]*)"|'([^'\n]*)'|^[ \t]*([^\s"'#]+?)(?::(?= |$)|[ \t]*=)""")
 
@@ -59,7 +60,7 @@ class Tree(ABC):
             raise InputError(
                 f"{shown(path)} is over {limit // 10**6} MB, too large for a list of dependencies."
             )
-        if (text := decode(data)) is None:
+        if (text := _decoded(data)) is None:
             raise InputError(f"{shown(path)} is not text. Give a lock file or a manifest.")
         return File(self, path, re.sub(r"\r\n?", "\n", text))
 
@@ -73,10 +74,32 @@ class Tree(ABC):
                 glob(each).fullmatch(f"{path.parent.relative_to(folder).as_posix()}/") for each in globs
             )
 
+        patterns, but = _without_braces(patterns), _without_braces(but)
         found = [path for path in self.walk(folder) if path.name == name] if patterns else []
         named = [absolute(folder / each / name) for each in patterns if "*" not in each]
         matching = [path for path in found if matches(path, patterns) and not matches(path, but)]
         return sorted({*matching, *filter(self.is_file, named)})
+
+
+def _decoded(data: bytes) -> str | None:
+    """Guessing the encoding is slow, and nearly every file is UTF-8."""
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return data.decode("utf-8-sig")
+    return decode(data)
+
+
+def _without_braces(patterns: Sequence[str]) -> list[str]:
+    """`{a,b}/*` as `a/*` and `b/*`."""
+    queue, plain = list(patterns), []
+    for pattern in queue:
+        if len(queue) > _MAX_PATTERNS:
+            raise ValueError(pattern)
+        if found := re.fullmatch(r"(.*)\{([^{}]*)\}(.*)", pattern):
+            queue += (found[1] + choice + found[3] for choice in found[2].split(","))
+        else:
+            plain.append(pattern)
+    return plain
 
 
 def glob(pattern: str) -> re.Pattern[str]:
@@ -204,7 +227,8 @@ class File:
                 depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
                     event, yaml.CollectionEndEvent
                 )
-                if depth > _MAX_DEPTH or isinstance(event, yaml.AliasEvent):
+                is_alias = isinstance(event, yaml.AliasEvent) and self.path.name != "pnpm-workspace.yaml"
+                if depth > _MAX_DEPTH or is_alias:
                     line = event.start_mark.line + 1 if event.start_mark else None
                     raise self.unparsed(line, "no lock file has aliases or nests so deep")
             return list(yaml.load_all(self.text, loader))

@@ -1,6 +1,7 @@
 """Which files list dependencies, and which reader each one needs."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from surefoot.apps.vet.dependencies.files import File
@@ -10,12 +11,24 @@ LOCK = re.compile(
     r"uv\.lock|poetry\.lock|pylock\.(?:[^.]+\.)?toml|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml"
 )
 BOM = re.compile(r"(?:s?bom|.+\.cdx)\.(?:json|xml)")
-MANIFEST = re.compile(r"pyproject\.toml|package\.json|(?:[\w.]+[-_])?requirements(?:[-_.][\w.-]+)?\.txt")
+MANIFEST = re.compile(r"pyproject\.toml|package\.json|[\w.-]*[Rr]equirements[\w.-]*\.(?:txt|in|lock)")
 SETUP = ("setup.py", "setup.cfg")
+_OTHER_MANIFESTS = {
+    "Cargo.toml": "Cargo.lock",
+    "Gemfile": "Gemfile.lock",
+    "composer.json": "composer.lock",
+    "deno.json": "deno.lock",
+    "mix.exs": "mix.lock",
+    "pubspec.yaml": "pubspec.lock",
+    "Package.swift": "Package.resolved",
+    "Podfile": "Podfile.lock",
+    "pixi.toml": "pixi.lock",
+}
 OTHER = re.compile(
     r"yarn\.lock|bun\.lockb?|deno\.lock|pdm\.lock|pixi\.lock|Pipfile(?:\.lock)?|conda-lock\.yml|environment\.ya?ml"
     r"|Cargo\.lock|go\.mod|Gemfile\.lock|composer\.lock|pom\.xml|build\.gradle(?:\.kts)?|packages\.lock\.json"
     r"|mix\.lock|pubspec\.lock|Package\.resolved|Podfile\.lock|conan\.lock|renv\.lock"
+    rf"|.+\.(?:cs|fs|vb)proj|build\.sbt|{'|'.join(map(re.escape, _OTHER_MANIFESTS))}"
 )
 """Those of other tools, which are named and not read."""
 
@@ -23,7 +36,16 @@ NOT_READ = "vet does not read this kind of file. Export it as CycloneDX, pylock.
 
 
 def is_manifest(path: Path) -> bool:
-    return bool(MANIFEST.fullmatch(path.name)) or (path.parent.name, path.suffix) == ("requirements", ".txt")
+    in_folder = path.suffix in (".txt", ".in") and "requirements" in path.parts[-3:-1]
+    return in_folder or bool(MANIFEST.fullmatch(path.name))
+
+
+def is_superseded(path: Path, found: Collection[Path]) -> bool:
+    """Whether what was compiled or locked from it is among the files found."""
+    if path.suffix == ".in":
+        return any(each.parent == path.parent and each.suffix == ".txt" for each in found)
+    lock = _OTHER_MANIFESTS.get(path.name)
+    return lock is not None and any(folder / lock in found for folder in path.parents)
 
 
 def is_known(path: Path) -> bool:

@@ -17,6 +17,7 @@ from surefoot.apps.vet.web import host_of
 _SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _LOCAL = ("file:", "link:", "portal:", ".", "/", "~/")
 _EXACT = re.compile(r"[=v]?(\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)")
+_TARBALL = re.compile(r"(\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)\.tgz(?:[?#].*)?")
 _MODULES = "node_modules/"
 
 
@@ -29,18 +30,26 @@ def dependency_at(name: str, where: str, version: str | None) -> Dependency:
         return from_git("npm", name, where, version)
     # A registry's path holds the package's name, beside "-" or "download".
     path = unquote(where) if re.match(r"https?://", where) else ""
-    if not where or any(mark in path for mark in (f"/{name}/-/", f"/{name}/download/", f"/download/{name}/")):
-        return Dependency("npm", name, version, index=host_of(where))
+    if not where:
+        return Dependency("npm", name, version)
+    for mark in (f"/{name}/-/", f"/{name}/download/", f"/download/{name}/"):
+        before, found, after = path.partition(mark)
+        if found and not before.rpartition("/")[2].startswith("@"):
+            # npm installs what it downloads, whichever version the entry gives.
+            stem, _, rest = after.partition(f"{name.rpartition('/')[2]}-")
+            fetched = _TARBALL.fullmatch(rest) if stem[-1:] in ("", "/") else None
+            return Dependency("npm", name, fetched[1] if fetched else version, index=host_of(where))
     return from_archive("npm", name, where, version)
 
 
 def read_manifest(file: File, seen: set[Path]) -> Contents:
-    contents, queue, members = Contents(), [file], set()
+    contents, queue = Contents(), [file]
+    members: set[tuple[str, str | None]] = set()
     for each in queue:
         with each.entry():
             if name := each.json.get("name"):
                 contents.own.append(string(name))
-                members.add(name)
+                members |= {(name, None), (name, each.json.get("version"))}
             folders = [path.parent for path in _workspaces(each)]
             contents.dependencies += _listed(each, contents.own, folders)
         for path in (folder / "package.json" for folder in folders):
@@ -49,7 +58,11 @@ def read_manifest(file: File, seen: set[Path]) -> Contents:
                 queue.append(file.tree.open(path))
     # Alone, a package that names itself means an earlier release of itself.
     if len(queue) > 1:
-        contents.dependencies = [each for each in contents.dependencies if each.name not in members]
+        contents.dependencies = [
+            each
+            for each in contents.dependencies
+            if not each.is_published or (each.name, each.version) not in members
+        ]
     return contents
 
 
@@ -111,6 +124,9 @@ def read_lock(file: File) -> Contents:
                 found = dependency_at(
                     name, where, string(entry["version"]) if not where or "version" in entry else None
                 )
+                holder = nodes.get(path.rpartition(f"/{_MODULES}")[0])
+                if entry.get("inBundle") and not where and holder and holder.dependency:
+                    found = replace(found, index=holder.dependency.index)  # It comes inside that download.
                 marks = {"licence": declared_licence(entry), "dev": bool(entry.get("dev"))}
                 nodes[path] = Node(name, file.placed(found, line, **marks))
     for path, node in list(nodes.items()):
@@ -157,6 +173,7 @@ def _upgraded(file: File) -> Iterator[tuple[str, Any]]:
             queue.append((f"{path}/", entry))
             # Version 1 does not say which of them are optional.
             upgraded = {"optionalDependencies": entry.get("requires"), "dev": entry.get("dev")}
+            upgraded["inBundle"] = entry.get("bundled")
             if alias := re.fullmatch(r"npm:(@?[^@]+)@(.+)", version):
                 name, version = alias.groups()
             if version.startswith("file:") and not is_archive(version):

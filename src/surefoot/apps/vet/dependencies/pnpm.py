@@ -1,11 +1,13 @@
 """pnpm-lock.yaml."""
 
+import os
 import re
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from surefoot.apps.vet.dependencies.files import File, string
+from surefoot.apps.vet.dependencies.files import File, absolute, shown, string
 from surefoot.apps.vet.dependencies.graph import Node, contents_of
 from surefoot.apps.vet.dependencies.model import Contents, Dependency, from_git
 from surefoot.apps.vet.dependencies.npm import dependency_at
@@ -17,7 +19,9 @@ _TOOLING = ("configDependencies", "packageManagerDependencies")
 def read_pnpm(file: File) -> Contents:
     """A file can have two documents, the first for pnpm's own plugins."""
     nodes: dict[Hashable, Node] = {}
-    folders = []
+    folders: list[Path] = []
+    linked: list[Path] = []
+    bundling: list[str] = []
     for number, document in enumerate(filter(None, file.yaml) if any(file.yaml) else [{}]):
         with file.entry():
             version = document.get("lockfileVersion")
@@ -30,6 +34,7 @@ def read_pnpm(file: File) -> Contents:
                 folders.append(file.beside(path))
                 node = nodes[number, "importer", path] = Node(_name_of(file, path), None)
                 _connect(file, node, importer or {}, snapshots, number, file.line_of(path))
+                linked += (absolute(folders[-1] / link) for link in _links(importer or {}))
             for key in {
                 **dict.fromkeys(packages.keys() - {each.partition("(")[0] for each in snapshots}),
                 **snapshots,
@@ -38,7 +43,28 @@ def read_pnpm(file: File) -> Contents:
                 with file.entry(line := file.line_of(entry)):
                     node = nodes[number, key] = _node(file, entry, packages[entry], line)
                     _connect(file, node, snapshots.get(key) or {}, snapshots, number, line)
-    return replace(contents_of(nodes, "npm"), folders=folders)
+                    bundling += [node.name] * bool(packages[entry].get("bundledDependencies"))
+    notes = []
+    # A member can be linked by the folder that it is published from.
+    members = set(folders) - {file.path.parent}
+    outside = [each for each in linked if each not in folders and members.isdisjoint(each.parents)]
+    if outside:
+        named = ", ".join(sorted({os.path.relpath(each, file.path.parent) for each in outside}))
+        notes.append(f"{shown(file.path)} links {named}, but does not list what that brings in.")
+    if bundling:
+        notes.append(f"{shown(file.path)} does not list what {', '.join(sorted(set(bundling)))} bundles.")
+    return replace(contents_of(nodes, "npm"), folders=folders, notes=notes)
+
+
+def _links(importer: Mapping[str, Any]) -> list[str]:
+    references = (
+        _reference(each) for section in _SECTIONS for each in (importer.get(section) or {}).values()
+    )
+    return [each.removeprefix("link:") for each in references if each.startswith("link:")]
+
+
+def _reference(wanted: Any) -> str:
+    return string(wanted["version"] if isinstance(wanted, dict) else wanted)
 
 
 def _name_of(file: File, importer: str) -> str:
@@ -69,7 +95,7 @@ def _connect(
 ) -> None:
     for section in (*_SECTIONS, *_TOOLING):
         for name, wanted in (entry.get(section) or {}).items():
-            reference = string(wanted["version"] if isinstance(wanted, dict) else wanted)
+            reference = _reference(wanted)
             if reference.startswith("link:"):
                 continue
             # An alias refers to a whole key.

@@ -99,6 +99,9 @@ def read_uv(file: File) -> Contents:
             project = lock.nodes[_PROJECT] = Node(file.path.parent.name, None)
             project.needs = [index for each in needs for index in lock.matching(each)]
             project.dev_needs = [index for each in dev_needs for index in lock.matching(each)]
+    if lock.nodes and not manifest and all(node.dependency for node in lock.nodes.values()):
+        last = file.text.count("\n") + 1
+        raise file.error(last, "the file ends without the project itself, so it is cut short. Run uv lock.")
     return lock.contents()
 
 
@@ -135,7 +138,16 @@ def read_poetry(file: File) -> Contents:
             names = entry.get("dependencies", {}).keys()
             lock.nodes[index].needs = [each for name in names for each in lock.matching({"name": name})]
     lock.add_project()
-    return lock.contents()
+    contents = lock.contents()
+    # Poetry's own word goes before what the pyproject.toml suggests.
+    packages = [
+        entry for (entry, _), node in zip(lock.entries, lock.nodes.values(), strict=False) if node.dependency
+    ]
+    contents.dependencies = [
+        replace(each, dev=False) if "main" in entry.get("groups", [entry.get("category")]) else each
+        for each, entry in zip(contents.dependencies, packages, strict=True)
+    ]
+    return contents
 
 
 def _from_poetry(name: str, version: str, source: Mapping[str, str]) -> Dependency:
@@ -173,4 +185,7 @@ def _from_pylock(name: str, entry: Mapping[str, Any]) -> Dependency:
         return from_archive("pypi", name, archive.get("url") or archive["path"], version)
     # pip names no index, only the files.
     files = [*entry.get("wheels", []), entry.get("sdist", {})]
-    return Dependency("pypi", name, version, index=host_of(entry.get("index") or files[0].get("url", "")))
+    where = entry.get("index") or files[0].get("url") or files[0].get("path", "")
+    if where and not host_of(where):
+        return from_archive("pypi", name, where, version)
+    return Dependency("pypi", name, version, index=host_of(where))

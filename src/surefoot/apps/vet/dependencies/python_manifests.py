@@ -16,6 +16,7 @@ from surefoot.apps.vet.web import host_of
 
 _MAX_DEPTH = 50
 _PATH = re.compile(r"[./\\~]|file:|[A-Za-z]:[\\/]|[\w.-]+/[^:@;]*$")
+_INDEX = re.compile(r"(?:^|\s)(?:-[if]|--(?:extra-)?index-url|--find-links)[ =]*(\S+)")
 _LISTS = ("dependencies", "optional-dependencies")
 
 
@@ -60,9 +61,10 @@ class PythonManifests:
             line, first, pieces = " ".join(pieces).strip(), number - len(pieces) + 1, []
             if included := re.fullmatch(r"(?:-r|--requirement)[ =]*(.+)", line):
                 yield from self._included(file, included[1].strip("\"'"), first, dev)
-            elif index := re.fullmatch(r"(?:-i|--(?:extra-)?index-url)[ =]*(\S+)", line):
+            elif line.startswith("-") and (indexes := _INDEX.findall(line)):
                 with file.entry(first):
-                    said = f"{shown(file.path)} names the index {host_of(index[1])}"
+                    hosts = " and ".join(host_of(each) or "a folder" for each in indexes)
+                said = f"{shown(file.path)} names the index {hosts}"
                 self._contents.notes.append(f"{said}, but not which packages come from it.")
             elif line and (not line.startswith("-") or re.match(r"-e|--editable", line)):
                 yield from self._requirement(file, re.split(r"\s--", line)[0], first, dev, {})

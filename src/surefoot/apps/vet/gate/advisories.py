@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypedDict
 from urllib.parse import quote
@@ -84,10 +84,10 @@ class _Osv:
         try:
             with understood():
                 url = f"{self._api}/v1/vulns/{quote(advisory_id, safe='')}"
-                return dict(self._good(self._web.get(url, quota=_QUOTA, digest=_record)).json())
+                return dict(self._good(self._web.get(url, quota=_QUOTA, digest=_details)).json())
         except Unavailable as error:
             summary = f"Its details could not be read. {error}"
-            return {"id": advisory_id, "aliases": [], "summary": summary, "severity": UNRATED, "fixes": []}
+            return {"id": advisory_id, "aliases": [], "summary": summary, "severity": UNRATED, "ranges": None}
 
     def _good(self, reply: Reply) -> Reply:
         if reply.status != 200:
@@ -101,14 +101,13 @@ def _query(dependency: Dependency) -> dict[str, Any]:
     return {"package": package, "version": dependency.version}
 
 
-def _record(reply: Reply) -> dict[str, Any]:
+def _details(reply: Reply) -> dict[str, Any]:
     record = reply.json()
-    fixes = [
-        [str(affected["package"]["ecosystem"]), str(affected["package"]["name"]), str(event["fixed"])]
+    ranges = [
+        [str(affected["package"]["ecosystem"]), str(affected["package"]["name"]), _events(span)]
         for affected in record.get("affected") or ()
         for span in affected.get("ranges") or ()
-        for event in span["events"]
-        if span["type"] != "GIT" and "fixed" in event
+        if span["type"] != "GIT"
     ]
     return {
         "id": str(record["id"]),
@@ -118,22 +117,30 @@ def _record(reply: Reply) -> dict[str, Any]:
         ],
         "severity": severity_of(record),
         "withdrawn": bool(record.get("withdrawn")),
-        "fixes": fixes,
+        "ranges": ranges,
     }
+
+
+def _events(span: dict[str, Any]) -> list[tuple[str, str]]:
+    return [(kind, str(version)) for event in span["events"] for kind, version in event.items()]
 
 
 def _merged(dependency: Dependency, records: list[dict[str, Any]]) -> list[Advisory]:
     groups: list[tuple[set[str], list[dict[str, Any]]]] = []
+    unread = []
     for record in (record for record in records if not record.get("withdrawn")):
         ids, members = {record["id"], *record["aliases"]}, [record]
+        if record["ranges"] is None:  # It could not be read, so no alias may speak for its severity.
+            unread.append((ids, members))
+            continue
         for group in [group for group in groups if group[0] & ids]:
             groups.remove(group)
             ids, members = ids | group[0], members + group[1]
         groups.append((ids, members))
     found = []
-    for ids, members in groups:
+    for ids, members in (*groups, *unread):
         worst = min(members, key=lambda record: (-rank(record["severity"]), record["id"]))
-        fixes = [fix for record in members if (fix := _fixed(dependency, record["fixes"]))]
+        fixes = [fix for record in members if (fix := _fixed(dependency, record["ranges"] or []))]
         advisory = Advisory(
             id=worst["id"],
             aliases=sorted(ids - {worst["id"]}),
@@ -146,18 +153,42 @@ def _merged(dependency: Dependency, records: list[dict[str, Any]]) -> list[Advis
     return sorted(found, key=lambda advisory: (-rank(advisory["severity"]), advisory["id"]))
 
 
-def _fixed(dependency: Dependency, fixes: list[list[str]]) -> tuple[Any, str] | None:
-    """The first fix after the installed version. A flaw can have one for each series of releases."""
+def _fixed(dependency: Dependency, ranges: list[Any]) -> tuple[Any, str] | None:
+    """The first fix after the installed version that lies in no range. Each series can have its own."""
     ecosystem, package = dependency.ecosystem, _query(dependency)["package"]
-    order = Version if ecosystem == "pypi" else _semantic
-    later = []
-    for registry, name, version in fixes:
-        with suppress(ValueError):
-            ours = {"ecosystem": registry, "name": normal(ecosystem, name)} == package
-            key: Any = order(version)
-            if ours and key > order(dependency.version or ""):
-                later.append((key, version))
+    order: Callable[[str], Any] = Version if ecosystem == "pypi" else _semantic
+    try:
+        installed = order(dependency.version or "")
+    except ValueError:
+        return None
+    spans = [
+        sorted(_ordered(events, order), key=lambda event: (event[0], event[1] == "last_affected", event[1]))
+        for registry, name, events in ranges
+        if {"ecosystem": registry, "name": normal(ecosystem, name)} == package
+    ]
+    later = [
+        (key, version)
+        for span in spans
+        for key, kind, version in span
+        if kind == "fixed" and key > installed and not any(_holds(other, key) for other in spans)
+    ]
     return min(later, default=None)
+
+
+def _ordered(events: list[list[str]], order: Callable[[str], Any]) -> Iterator[tuple[Any, str, str]]:
+    for kind, version in events:
+        with suppress(ValueError):
+            # OSV's 0 comes before every version.
+            yield order("0.0.0-0" if version == "0" and order is _semantic else version), kind, version
+
+
+def _holds(span: list[tuple[Any, str, str]], version: Any) -> bool:
+    passed = [
+        kind
+        for key, kind, _ in span
+        if kind != "limit" and (key < version or (key == version and kind != "last_affected"))
+    ]
+    return passed[-1:] == ["introduced"]
 
 
 def _semantic(version: str) -> tuple[Any, ...]:

@@ -1,10 +1,10 @@
 """Holding a dependency to the policy. What a rule could not look at fails that rule."""
 
 from collections.abc import Iterator
-from datetime import date
 
 from surefoot.apps.vet import licences
 from surefoot.apps.vet.dependencies.model import Dependency
+from surefoot.apps.vet.facts import today
 from surefoot.apps.vet.gate.policy import Exemption, Policy
 from surefoot.apps.vet.gate.review import Finding, Review
 from surefoot.apps.vet.gate.severity import UNRATED, rank
@@ -17,7 +17,7 @@ _UNKNOWN = {
 }
 
 
-def apply(policy: Policy, dependency: Dependency, review: Review, as_of: date) -> set[Exemption]:
+def apply(policy: Policy, dependency: Dependency, review: Review) -> set[Exemption]:
     """Fill in the findings. Returns the exceptions that matched one."""
     used = set()
     aliases = {each["id"]: each["aliases"] for each in review["advisories"] or ()}
@@ -27,7 +27,7 @@ def apply(policy: Policy, dependency: Dependency, review: Review, as_of: date) -
         used |= set(matching)
         if matching and finding["fails"]:
             last = max(matching, key=lambda each: each.until)
-            finding["fails"] = last.until < as_of
+            finding["fails"] = last.until < today()
             state = "Its exception ended on" if finding["fails"] else "Excepted until"
             finding["exception"] = f"{state} {last.until}: {last.reason}"
         review["findings"].append(finding)

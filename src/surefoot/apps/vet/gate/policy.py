@@ -102,7 +102,17 @@ def _in_file(path: Path, *, is_own: bool) -> Policy | None:
         for key in ("tool", "surefoot", "vet"):
             table = table.get(key) if isinstance(table, dict) else None
     if table is None and not is_own:
+        tool = file.toml.get("tool")
+        if any(key.startswith("surefoot") for key in (*file.toml, *(tool if isinstance(tool, dict) else ()))):
+            raise file.error(
+                None, "a table is named for surefoot, but a policy is read from [tool.surefoot.vet]."
+            )
         return None
+    if is_own and "tool" in file.toml and (stray := [key for key in file.toml if key != "tool"]):
+        problem = (
+            f"{stray[0]} is outside [tool.surefoot.vet]. In this file, leave out that prefix everywhere."
+        )
+        raise file.error(file.line_of(stray[0]), problem)
     if not (file.toml if table is None else table):
         raise file.error(None, "the policy is empty, so everything would pass. Give it a rule, or remove it.")
     settings = _Table(file, file.toml if table is None else table, _KEYS, None)
@@ -140,6 +150,8 @@ class _Table:
             if key not in keys:
                 close = "".join(f" Did you mean {each}?" for each in difflib.get_close_matches(key, keys, 1))
                 self.refuse(given, f"{given} is not a setting here.{close or f' They are {_and(keys)}.'}")
+            if key in self._values:
+                self.refuse(given, f"{key} is set twice, in two spellings. Keep one.")
             self._values[key] = value
 
     def refuse(self, word: str, problem: str) -> NoReturn:

@@ -72,7 +72,7 @@ class Report:
         reviews = review(self.dependencies, verdicts, vetter, progress)
         unused = dict.fromkeys(self.policy.exceptions)
         for dependency, each in zip(self.dependencies, reviews, strict=True):
-            for exception in findings.apply(self.policy, dependency, each, vetter.as_of):
+            for exception in findings.apply(self.policy, dependency, each):
                 unused.pop(exception, None)
         self.notes = list(dict.fromkeys(self.notes))
         if unused and not self.since:

@@ -81,13 +81,14 @@ def _review(
     if isinstance(version, Published):
         declared, withdrawn = version.licence or declared, version.withdrawn
     # The repository's licence stands in only where the package is known to declare none.
-    detected = "" if isinstance(version, Unavailable) else verdict.facts.licence
+    is_described = not isinstance(version, Unavailable) and (version is None or version.described)
+    detected = verdict.facts.licence if is_described else ""
     licence, source = licences.settle(declared, detected)
     if isinstance(version, Unavailable) and not isinstance(version, Unlisted) and dependency.version:
         unchecked["deprecated"] = str(version)
     if licence is None:
         named = f'"{declared[:100]}" is not an SPDX expression.' if declared else "None is declared."
-        unchecked["licence"] = str(version) if isinstance(version, Unavailable) and not declared else named
+        unchecked["licence"] = named if declared or is_described else withdrawn or str(version)
     if not isinstance(advisories, list):
         unversioned = (
             "No version is locked." if dependency.is_published else "It does not come from a registry."

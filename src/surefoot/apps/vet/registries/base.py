@@ -51,10 +51,17 @@ class Package:
 
 @dataclass(frozen=True, slots=True)
 class Published:
-    """One version. `licence` is as declared, and `withdrawn` a sentence that says why not to use it."""
+    """One version.
+
+    Args:
+        licence: As declared.
+        withdrawn: A sentence that says why not to use it.
+        described: The registry has its metadata.
+    """
 
     licence: str
     withdrawn: str
+    described: bool = True
 
 
 class Registry(ABC):
@@ -108,8 +115,10 @@ class Registry(ABC):
     def _missing(self, version: str, listed: Mapping[str, str]) -> Published:
         """For a version that has no page. Some mirrors serve none."""
         if listed and version not in listed:
-            return Published("", f"{host_of(self.root())} does not have version {version}.")
-        raise Unlisted(f"{host_of(self.root())} does not describe version {version}.")
+            return Published("", f"{host_of(self.root())} does not have version {version}.", described=False)
+        # A list of the versions has told whether this one is withdrawn. Without one, that is unknown too.
+        kind = Unlisted if listed else Unavailable
+        raise kind(f"{host_of(self.root())} does not describe version {version}.")
 
 
 def quoted(words: object) -> str:

@@ -45,7 +45,7 @@ class PyPI(Registry):
             return Published(**self._ask(f"/pypi/{self.name}/{quote(version, safe='')}/json", _version))
         except Unlisted:
             if version in latest["yanked"]:
-                return Published("", latest["yanked"][version])
+                return Published("", latest["yanked"][version], described=False)
             return self._missing(version, latest["days"])
 
     def release_days(self) -> Mapping[str, str]:
