@@ -156,7 +156,7 @@ async def send(ticket: Opened, message_id: str, message: Message) -> StreamingRe
     """The client picks both ids, so it can send this again after a lost connection."""
     files = [File(upload.data, upload.media_type, upload.name) for upload in message.files]
     run, text, shop = stored(ticket), message.text, ticket.shop
-    if run is None or run.meta["first"] == message_id:
+    if run is None or run.meta.get("first", message_id) == message_id:
         events = agent.astream(text, ticket.run_id, deps=shop, files=files, meta={"first": message_id})
     else:
         events = agent.astream_resume(ticket.run_id, text, deps=shop, files=files, message_id=message_id)

@@ -97,6 +97,9 @@ class Agent(Generic[Deps, Output]):
         self._home = home_folder(home)
         self._runs = Runs(FileStore(self._home))
         self._output = None if output is None else _output_type(output)
+        own = list(map(as_tool, tools))
+        self._keys = [model.api_key for model in self._models.values()]
+        self._keys += [key for tool in own if isinstance(tool, AgentTool) for key in tool.keys]
         required = [require] if isinstance(require, str) else require
         rules = Rules(
             instructions="" if callable(instructions) else self._secrets().scrub(instructions or ""),
@@ -120,7 +123,7 @@ class Agent(Generic[Deps, Output]):
             before_call=before_call,
             after_call=after_call,
         )
-        self._toolbox = Toolbox(rules, code, map(as_tool, tools), mcp)
+        self._toolbox = Toolbox(rules, code, own, mcp)
 
     @property
     def home(self) -> Path:
@@ -279,6 +282,7 @@ class Agent(Generic[Deps, Output]):
             description,
             self._child_session,
             partial(self._connect, needs_prices=True),
+            self._keys,
             effect="read" if reads else UNDECLARED,
             approval=approval,
             max_result=max_result,
@@ -364,7 +368,7 @@ class Agent(Generic[Deps, Output]):
         return backends
 
     def _secrets(self, others: Iterable[str] = ()) -> Secrets:
-        return Secrets([*others, *(model.api_key for model in self._models.values())])
+        return Secrets([*others, *self._keys])
 
     def _with_output(self, run: Run) -> Run[Output]:
         """An answer that was written for an earlier form of the `output` type has none."""

@@ -170,3 +170,20 @@ def test_any_history_is_refused_clearly_or_goes_round(history):
         assert str(error).startswith("history[")
     else:
         assert agent("Fine.").run("Go", history=run.history).history[:-2] == run.history
+
+
+@pytest.mark.parametrize(
+    "history", [[{"role": "assistant", "content": "Welcome!"}], [made("x"), result("x")]]
+)
+def test_request_opens_with_a_users_turn_even_if_the_history_does_not(history):
+    model = ScriptedModel(["Fine."])
+    run = Agent(model).run("Go", history=history)
+    assert (model.requests[0].history[0]["role"], run.history[0]["role"]) == ("user", "assistant")
+
+
+def test_history_of_a_waiting_run_has_results_as_the_model_will_see_them():
+    pay = tool(lambda: "Paid.", name="pay", approval=True)
+    helper = agent([call("balance", account="a"), call("pay")], "Done.", tools=[balance, pay], max_result=8)
+    waiting = helper.run("Pay", "r")
+    helper.approve("r")
+    assert waiting.history[2] == helper.resume("r").history[2]

@@ -1,5 +1,7 @@
 import asyncio
 import logging
+import time
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -127,6 +129,8 @@ def test_before_call_is_asked_once_for_each_of_several_reads():
     ("hook", "told"),
     [
         (lambda call, ctx: call.result.replace("4111", "****"), "by card ****"),
+        (lambda call, ctx: setattr(call, "result", "Paid by card."), "Paid by card."),
+        (lambda call, ctx: replace(call, result="Paid by card."), "Paid by card."),
         (fail, "its result is withheld"),
     ],
 )
@@ -136,6 +140,7 @@ def test_what_after_call_takes_out_reaches_no_model_event_or_journal(hook, told,
     agent = Agent(model, [paying()[0]], after_call=hook)
     events = [event.to_dict() | {"at": 0, "seconds": 0} for event in agent.stream("Pay", "r")]
     assert (agent.get("r").calls[0].outcome, told in model.requests[1].messages[-1].text) == ("ok", True)
+    assert "call_1" not in agent.get("r").calls[0].result
     assert "card 4111" not in f"{events} {(home / 'runs' / 'r.jsonl').read_text()}"
 
 
@@ -150,3 +155,41 @@ def test_max_result_sets_what_the_model_sees_and_what_backs_its_answer():
     assert agent.resume("r", "More").unsupported == []
     short, long = (message.text for message in model.requests[-1].messages if hasattr(message, "call"))
     assert (short.index("\n"), long, agent.get("r").calls[0].result) == (100, rows(), rows())
+
+
+def test_call_is_not_started_once_before_call_has_used_up_the_time():
+    pay, paid = paying()
+    agent = Agent(ScriptedModel([call("pay")]), [pay], before_call=lambda *_: time.sleep(0.5), timeout=0.5)
+    run = agent.run("Pay")
+    assert (run.status, run.calls[0].outcome, paid) == ("limit", "pending", [])
+
+
+def test_approval_function_is_asked_again_after_a_read_has_changed_the_state():
+    @tool(effect="read", approval=True)
+    def read_mail(ctx: Context) -> None:
+        ctx.state["untrusted"] = True
+
+    pay, paid = paying(approval=lambda given, ctx: "untrusted" in ctx.state)
+    model = ScriptedModel([[call("read_mail"), call("pay")]])
+    run = Agent(model, [read_mail, pay], on_approval=lambda call: call.name == "read_mail" or None).run("Go")
+    assert ([one.name for one in run.pending], paid) == (["pay"], [])
+
+
+@pytest.mark.parametrize(
+    ("deps", "message", "outcome"),
+    [(None, None, "ok"), ("Frozen.", None, "denied"), (None, "Well?", "skipped")],
+)
+def test_idempotent_call_that_was_cut_short_is_never_said_not_to_have_happened(deps, message, outcome):
+    keys = []
+
+    @tool(effect="idempotent", approval=lambda given, ctx: bool(keys))
+    def pay(ctx: Context) -> None:
+        keys.append(ctx.call_id)
+        if len(keys) == 1:
+            raise KeyboardInterrupt
+
+    agent = Agent(ScriptedModel([call("pay"), "Done."]), [pay], before_call=lambda call, ctx: ctx.deps)
+    with pytest.raises(KeyboardInterrupt):
+        agent.run("Pay", "r")
+    (paid,) = agent.resume("r", message, deps=deps).calls
+    assert (paid.outcome, "may have taken effect" in paid.result) == (outcome, outcome != "ok")

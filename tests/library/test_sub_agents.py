@@ -10,8 +10,9 @@ import pytest
 from click.testing import CliRunner
 from sample_files import PNG64
 
-from surefoot import Agent, Context, InputError, Price, Usage, tool
+from surefoot import Agent, Context, InputError, Model, Price, Reply, Usage, tool
 from surefoot.cli import main
+from surefoot.core.messages import Choice
 from surefoot.testing import ModelError, ScriptedModel, call
 
 DOLLAR = Price(10_000, 0)  # For each turn.
@@ -171,6 +172,7 @@ def test_kill_inside_the_childs_tool_repeats_nothing(refunds):
     agent = above(clerk("Refunded.", tools=[refund_tool(refunds)]), "Done.")
 
     assert [(one.id, one.outcome) for one in agent.get("r").pending] == [("call_1.call_1", "unknown")]
+    assert (agent.get("r").cost_usd, agent.get("r").usage) == (2, Usage(200, 20))
     assert agent.resume("r").status == "waiting"
     agent.resolve("r", "call_1.call_1", happened=True)
     run = agent.resume("r")
@@ -202,3 +204,77 @@ def test_stored_sample_with_a_history_a_file_and_a_waiting_child_resumes(home, r
     run = agent.resume("r")
     assert (run.answer, run.cost_usd, refunds.read_text()) == ("Done.", 4, "A7;")
     assert (run.history[0]["content"], PNG64 in str(run.history[2])) == ("Hello", True)
+
+
+def waiting_after_a_refund(refunds):
+    ask = tool(lambda: "Sent.", name="mail", approval=True)
+    child = clerk(call("refund", order="A7"), call("mail"), "Done.", tools=[refund_tool(refunds), ask])
+    agent = above(child, DELEGATE, "Done.")
+    return agent, agent.run("Refund A7", "r").calls[0].child
+
+
+def test_child_whose_journal_is_lost_is_not_started_again(refunds, home):
+    agent, child = waiting_after_a_refund(refunds)
+    (home / "runs" / f"{child}.jsonl").unlink()
+    with pytest.raises(InputError, match=f"{child}.*is missing"):
+        agent.resume("r")
+
+
+@pytest.mark.parametrize("name", ["clerk", "renamed"])
+def test_unfinished_child_is_not_taken_for_a_call_that_never_ran(refunds, name):
+    agent, _ = waiting_after_a_refund(refunds)
+    run = clerk("Done.", tools=[tool(lambda task: "Again.", name=name)]).resume("r")
+    assert (run.status, run.calls[0].outcome, "no sub-agent" in run.reason) == ("failed", "pending", True)
+    agent.approve("r")
+    assert (agent.resume("r").answer, refunds.read_text()) == ("Done.", "A7;")
+
+
+def test_unfinished_child_reports_what_may_have_happened_and_what_its_own_child_did(refunds):
+    low = clerk(call("refund", order="A7"), tools=[refund_tool(refunds)], max_steps=1)
+    tools = [
+        low.as_tool("clerk", "Handles orders."),
+        tool(lambda: 1 / 0, name="mail"),
+        tool(lambda: "Open.", name="hours", effect="read"),
+    ]
+    middle = clerk([DELEGATE, call("mail"), call("hours")], tools=tools, max_steps=1)
+    assert above(middle, DELEGATE, "Partly.").run("Go").calls[0].result.splitlines()[-2:] == [
+        'Done, and not to be repeated: refund {"order": "A7"}',
+        "Failed, and may have partly run: mail {}",
+    ]
+
+
+def test_empty_task_goes_back_to_the_model():
+    run = above(clerk(), call("clerk", task=" "), "Sorry.").run("Go")
+    assert (run.answer, run.calls[0].outcome, run.calls[0].child) == ("Sorry.", "invalid", None)
+
+
+def test_key_of_a_childs_model_is_a_secret_to_the_parent(home):
+    child = Agent(Model("openai-chat:m", base_url="http://127.0.0.1:9", api_key="sk-child-4f9a27c1"))
+    above(above(child), "No.").run("Is sk-child-4f9a27c1 valid?", "r")
+    assert "4f9a27c1" not in (home / "runs" / "r.jsonl").read_text()
+
+
+def test_parent_cannot_pass_on_the_blank_that_a_child_read(monkeypatch, refunds):
+    monkeypatch.setenv("SHOP_TOKEN", "tok-4f9a27c1")
+    child = clerk(call("read"), "key=[secret]", tools=[tool(lambda: "key=tok-4f9a27c1", name="read")])
+    tools = [child.as_tool("clerk", "Handles orders."), refund_tool(refunds)]
+    run = clerk(DELEGATE, call("refund", order="key=[secret]"), "Sorry.", tools=tools).run("Go")
+    assert (run.calls[1].outcome, refunds.read_text()) == ("invalid", "")
+
+
+@pytest.mark.parametrize(
+    "said", ["It is 1,300, so pay 1300.", "Pay $1300.00, or 1.3k.", "It is due on 3 March 2031 (2031-03-03)."]
+)
+def test_childs_figure_stays_flagged_in_each_spelling(said):
+    assert above(clerk(said), DELEGATE, said).run("Go").unsupported == clerk(said).run("Go").unsupported != []
+
+
+def test_figure_that_a_childs_check_quotes_stays_flagged():
+    child = clerk(*["It is 950."] * 3, check_answer=lambda answer, run: f"Wrong: {answer}")
+    assert above(child, DELEGATE, "It is 950.").run("Go").unsupported == ["950"]
+
+
+def test_total_that_a_guide_works_out_from_a_childs_guesses_is_flagged():
+    total = Reply("130 + 140 = 270", choices=(Choice("computed", "Price: 130 + 140 = 270"),))
+    child = clerk("item: a\nprice: 130\n\nitem: b\nprice: 140")
+    assert above(child, DELEGATE, total).run("Total?").unsupported == ["130", "140", "270"]

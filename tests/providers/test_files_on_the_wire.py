@@ -88,3 +88,11 @@ def test_server_that_takes_no_images_refuses_the_persons_and_goes_on_without_a_t
     agent = Agent(CHAT.model(server.url), [tool(lambda: PICTURE, name="scan")])
     assert "a file was refused (image input is not" in agent.run("Look", files=[PICTURE]).reason
     assert ("You cannot see image/png" in agent.run("Scan").answer, waits) == (True, [])
+
+
+def test_messages_api_gets_no_file_in_a_result_that_is_marked_as_an_error(server):
+    server.script(MESSAGES.stream(SCANNING), MESSAGES.stream(Turn("Seen.")))
+    scan = tool(lambda: 1 / 0, name="scan")
+    Agent(MESSAGES.model(server.url), [scan], after_call=lambda call, ctx: [call.result, PICTURE]).run("Go")
+    result = MESSAGES.history(server.bodies[-1])[-1]["content"][0]
+    assert (result["content"][0]["type"], result["is_error"]) == ("image", False)

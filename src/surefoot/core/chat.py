@@ -1,10 +1,11 @@
 """A conversation as Chat Completions dicts."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from surefoot.core.files import PDF, File, data_url
+from surefoot.core.history import RESULT_LIMIT, cut
 from surefoot.core.messages import Assistant, Message, Result, User
 
 if TYPE_CHECKING:
@@ -23,15 +24,16 @@ class Said(list[str]):
         self.system: list[str] = []
         self.turns: list[Message] = []  # Never trimmed.
         self.calls: Sequence[Call] = ()
+        self.shown: Mapping[str, int] = {}
 
     def to_chat(self) -> list[dict[str, Any]]:
         turns = list(_without_corrections(self.turns))
         if turns and isinstance(last := turns[-1], Assistant):
             made = {call.id: call for call in self.calls}
-            turns += [
-                Result(call, made[call.id].result or _OPEN, made[call.id].outcome, made[call.id].files)
-                for call in last.calls
-            ]
+            for request in last.calls:
+                call = made[request.id]
+                text = cut(call.result or _OPEN, self.shown.get(call.id, RESULT_LIMIT))
+                turns.append(Result(request, text, call.outcome, call.files))
         return [*({"role": "system", "content": text} for text in self.system), *to_chat(turns)]
 
 

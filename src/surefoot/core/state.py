@@ -14,6 +14,7 @@ from surefoot.core.messages import Assistant, Effect, Message, NudgeKind, Result
 from surefoot.core.run import Call, Run
 
 _CONFIRMED = "The user confirmed that this call took effect. Its result was lost. Do not repeat it."
+_OPENING = "(The conversation begins.)"
 _UNKNOWN = "The run stopped during this call, so it may or may not have happened."
 
 
@@ -28,6 +29,7 @@ class Slot:
     started: Effect | None = None
     needs_approval: bool | None = None  # What its tool's `approval` function said.
     child_stop: events.ChildStopped | None = None  # How its sub-agent stopped, until the run is resumed.
+    child_began: bool = False
     child_totals: tuple[Usage, float] = (Usage(), 0.0)  # What has been counted of that one's spending.
 
     @property
@@ -69,8 +71,8 @@ class State:
         self.queued: list[User] = []  # Messages that wait for the current step's results.
         self.history = History()
         self.calls: list[Call] = []
-        self.said.calls = self.calls
         self.shown: dict[str, int] = {}  # By call id, where that is not `RESULT_LIMIT`.
+        self.said.calls, self.said.shown = self.calls, self.shown
         self.first_call = 0  # Where the calls since the person's last message begin.
         self.slots: dict[str, Slot] = {}
         self.reply: events.ModelReplied | None = None  # The last turn, until something else is said.
@@ -164,6 +166,8 @@ class State:
                 self.earlier_said.append(text)
                 self._add(User(text or "(See the file.)", files=files))
             elif item["role"] == "assistant":
+                if not self.history.messages:  # Gemini and many chat templates demand the user's turn first.
+                    self.history.add(User(_OPENING))
                 calls = {
                     one["id"]: ToolCall(one["name"], one["arguments"], one["id"]) for one in item["calls"]
                 }
@@ -212,12 +216,14 @@ class State:
     def _rescreen(self) -> None:
         """That a call needs no approval holds only until something may have changed."""
         for slot in self.slots.values():
-            slot.needs_approval = slot.needs_approval or None
+            if slot.started != "idempotent":  # It may have taken effect, and so have changed the verdict.
+                slot.needs_approval = slot.needs_approval or None
 
     def _child_stopped(self, stop: events.ChildStopped) -> None:
         slot = self.slots[stop.call_id]
         usage, cost = slot.child_totals
         slot.child_stop, slot.child_totals = stop, (stop.usage, stop.cost_usd or cost)
+        slot.child_began |= stop.status != "failed" or stop.usage.total_tokens > 0
         self.usage += stop.usage - usage
         self.known_cost += slot.child_totals[1] - cost
         self.cost_is_known &= stop.cost_usd is not None
@@ -246,7 +252,7 @@ class State:
 
     def _finished(self, record: events.CallFinished) -> None:
         slot = self.slots[record.call_id]
-        if slot.started not in (None, "read"):
+        if slot.started not in (None, "read") or record.state or record.removed:
             self._rescreen()
         slot.started, slot.call.files = None, self._files(record.files)
         if record.shown:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from surefoot.core.events import CallFinished, Record
+from surefoot.core.events import CallFinished
 from surefoot.core.messages import Outcome
 from surefoot.core.run import Call
 from surefoot.core.state import Slot, State
@@ -33,13 +33,13 @@ def advance(state: State, rules: Rules) -> CallAction:
     slots = state.open_slots
     if unknown := [slot.call for slot in slots if slot.call.outcome == "unknown"]:
         return AskPerson([], f"It is not known whether {_names(unknown)} happened. Say so with resolve.")
-    if slots[0].call.child and slots[0].call.name in rules.agents:
+    if slots[0].call.child:
         return _follow_child(slots[0], state, rules)
 
     screened = [_screen(slot, index, state, rules) for index, slot in enumerate(slots)]
     calls = [call for call in screened if isinstance(call, Call)]
-    if refused := [record for record in screened if isinstance(record, Record)]:
-        return Note(refused)
+    if refused := [record for record in screened if isinstance(record, CallFinished)]:
+        return Note([with_earlier_attempt(record, state) for record in refused])
 
     unasked = [call for call in calls if _needs_asking(call, state, rules)]
     if unasked and (unasked[0] is calls[0] or slots[0].undecided):  # A crash can part a step's requests.
@@ -64,9 +64,11 @@ def advance(state: State, rules: Rules) -> CallAction:
 
 def _follow_child(slot: Slot, state: State, rules: Rules) -> RunChild | Stop:
     """A sub-agent that waits or has failed stops this run in the same way, and goes on when this one does."""
-    stop = slot.child_stop
+    stop, name = slot.child_stop, slot.call.name
+    if name not in rules.agents:  # Any result would hide what the child has done so far.
+        return Stop("failed", f"{name} is unfinished, and this agent has no sub-agent of that name. Add it.")
     if stop and stop.status in ("waiting", "failed"):
-        return Stop(stop.status, f"{slot.call.name}: {stop.reason}")
+        return Stop(stop.status, f"{name}: {stop.reason}")
     return (stop and limits.out_of_money(state, rules)) or RunChild(slot.call)
 
 
@@ -80,7 +82,7 @@ def _unscreened(calls: list[Call], state: State, rules: Rules) -> ScreenCalls | 
     return ScreenCalls(unknown) if unknown else None
 
 
-def _screen(slot: Slot, index: int, state: State, rules: Rules) -> Call | Record:
+def _screen(slot: Slot, index: int, state: State, rules: Rules) -> Call | CallFinished:
     """The call with its arguments repaired, or the record of why it is not run."""
     call, name = slot.call, slot.call.name
     if slot.approved is False:
@@ -118,6 +120,14 @@ def _needs_asking(call: Call, state: State, rules: Rules) -> bool:
 
 def finished(call: Call, outcome: Outcome, result: str) -> CallFinished:
     return CallFinished(call_id=call.id, name=call.name, outcome=outcome, result=result)
+
+
+def with_earlier_attempt(refusal: CallFinished, state: State) -> CallFinished:
+    """A model that took such a call for not run would make it anew, with another idempotency key."""
+    if state.slots[refusal.call_id].started != "idempotent":
+        return refusal
+    note = "But an earlier attempt at this call was cut short, and may have taken effect."
+    return replace(refusal, result=f"{refusal.result}\n{note}")
 
 
 def _names(calls: list[Call]) -> str:

@@ -17,9 +17,13 @@ def with_doubts(text: str, doubts: Sequence[str]) -> str:
     return f"{_OPENING}{json.dumps(doubts, ensure_ascii=False)[1:]}\n{text}" if doubts else text
 
 
+def has_doubts(result: str) -> bool:
+    return result.startswith(_OPENING)
+
+
 def undoubted(result: str) -> str:
     """The part of a result that is evidence."""
-    if not result.startswith(_OPENING):
+    if not has_doubts(result):
         return result
     line, _, text = result.partition("\n")
     return without(text, [str(one) for one in parse_json(f"[{line.removeprefix(_OPENING)}") or ()])

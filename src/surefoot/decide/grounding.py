@@ -5,7 +5,7 @@ import re
 
 from surefoot.core.history import RESULT_LIMIT
 from surefoot.core.state import State
-from surefoot.decide.doubts import undoubted, without
+from surefoot.decide.doubts import has_doubts, undoubted, without
 from surefoot.decide.rules import Rules
 from surefoot.text.evidence import Evidence, claims
 from surefoot.text.names import unsupported_names
@@ -29,7 +29,7 @@ def ground(answer: str, state: State, rules: Rules) -> tuple[list[str], list[str
         return [], []
     assert state.start
     said = [*state.earlier_said, *(without(text, state.start.doubts) for text in state.said)]
-    texts = [rules.instructions, state.today[:4], *said, *state.computed, state.conclusion or ""]
+    texts = [rules.instructions, state.today[:4], *said, *_computed(state), state.conclusion or ""]
     checked, assumed, today = Evidence(texts), Evidence(), Evidence([state.start.today, state.today])
     for call in (*state.earlier_calls, *state.calls):
         kind = tool.evidence if (tool := rules.tools.get(call.name)) else "source"
@@ -57,6 +57,13 @@ def ground(answer: str, state: State, rules: Rules) -> tuple[list[str], list[str
     resting = [figure for figure in unsupported if figure not in invented and not assumed.missing(figure)]
     tools = [f"{tool.name} {tool.description}" for tool in rules.specs]
     return unsupported + (unsupported_names(answer, [*tools, *texts]) if has_names else []), resting
+
+
+def _computed(state: State) -> list[str]:
+    """What a guide has worked out, unless it may have started from a figure that another model made up."""
+    assert state.start
+    results = (call.result or "" for call in state.calls)
+    return [] if not state.computed or state.start.doubts or any(map(has_doubts, results)) else state.computed
 
 
 def _is_about_today(date: str, answer: str, state: State) -> bool:

@@ -220,7 +220,7 @@ def _result(result: Result, history: History) -> dict[str, Any]:
         "type": "tool_result",
         "tool_use_id": _safe(history.id(result.call)),
         "content": _content(result_text(result), result.files) if result.files else result_text(result),
-        "is_error": result.outcome != "ok",
+        "is_error": result.outcome != "ok" and not result.files,  # The API takes only text in an error.
     }
 
 

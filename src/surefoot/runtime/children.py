@@ -1,7 +1,7 @@
 """Sub-agents. A call of one is a run of its own, in the same store, which goes on when its parent does."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -18,12 +18,14 @@ from surefoot.decide.grounding import ground
 from surefoot.runtime import hooks, threads
 from surefoot.runtime.order import Order
 from surefoot.runtime.runs import child_id
+from surefoot.runtime.secrets import BLANK
 from surefoot.runtime.session import Parent, Session
 from surefoot.text.evidence import unsupported_figures
 from surefoot.tools.tool import Tool
 from surefoot.tools.validation import shown
 
 Launch = Callable[[Order, Session], Awaitable[None]]
+_DONE, _PARTLY = "Done, and not to be repeated: ", "Failed, and may have partly run: "
 
 
 class AgentTool(Tool[[str], str]):
@@ -32,6 +34,7 @@ class AgentTool(Tool[[str], str]):
     Args:
         open_session: Makes the child's session.
         check_prices: Raises `InputError` unless the price of each model of the child is known.
+        keys: Those of the child's models, which are secrets to its parent too.
     """
 
     def __init__(
@@ -40,6 +43,7 @@ class AgentTool(Tool[[str], str]):
         description: str,
         open_session: Callable[[Order, Parent], Awaitable[Session]],
         check_prices: Callable[[], object],
+        keys: Sequence[str | None],
         **options: Any,
     ) -> None:
         def delegate(task: str) -> str:
@@ -51,7 +55,7 @@ class AgentTool(Tool[[str], str]):
             raise InputError(f"{name} is a sub-agent. Give it to Agent(tools=) as it is, or run its agent.")
 
         super().__init__(name, description, function=delegate, **options)
-        self.open_session, self.check_prices = open_session, check_prices
+        self.open_session, self.check_prices, self.keys = open_session, check_prices, keys
 
     def _around(self, function: Callable[..., Any]) -> Tool:
         raise InputError(f"{self.name} is a sub-agent, and cannot be wrapped. Use before_call or after_call.")
@@ -61,9 +65,18 @@ async def run_child(call: Call, session: Session, launch: Launch) -> None:
     """Take a sub-agent's run to its next stop. The call stays open for as long as that run can go on."""
     state, tool, task = session.state, session.code.tools[call.name], str(call.arguments["task"])
     assert isinstance(tool, AgentTool) and state.start
-    if not (state.slots[call.id].call.child or await hooks.permitted([call], session)):
+    slot, runs = state.slots[call.id], session.journal.runs
+    if not task.strip():
+        session.record(finished(call, "invalid", f"{call.name}: task is empty. Say what it is to do."))
         return
-    run_id = state.slots[call.id].call.child or child_id(state.start, call.id)
+    if not (slot.call.child or await hooks.permitted([call], session)):
+        return
+    run_id = slot.call.child or child_id(state.start, call.id)
+    if slot.child_began and not runs.has(run_id):  # Starting it afresh would repeat what it did.
+        raise InputError(
+            f"{runs.store.place(run_id)}, the run of the sub-agent {call.name}, is missing. "
+            "Restore it from a backup, or start a new run."
+        )
     session.record(
         events.CallStarted(
             call_id=call.id, name=call.name, arguments=call.arguments, effect="idempotent", child=run_id
@@ -119,9 +132,7 @@ async def _finish(call: Call, child: Session, session: Session) -> None:
     if run.status == "answered":
         result = finished(call, "ok", text)
     else:
-        reads = {spec.name for spec in child.rules.specs if spec.effect == "read"}
-        acts = [one for one in run.calls if one.outcome == "ok" and one.name not in reads]
-        text += "".join(f"\nDone, and not to be repeated: {one.name} {shown(one.arguments)}" for one in acts)
+        text = "\n".join([text, *_acts(child)])
         result = finished(call, "miss", f"{call.name} did not finish. {run.reason}\n{text}")
     result.seconds, doubts, written = run.seconds, _doubts(text, child), result.result
     files: list[File] = []
@@ -129,7 +140,19 @@ async def _finish(call: Call, child: Session, session: Session) -> None:
     if result.result != written:  # What the hook took out must not come back in the list.
         doubts = _still_in(result.result, doubts)
     result.result = with_doubts(result.result, doubts)
+    result.blanked = BLANK in result.result  # It was the child's journal that took the secret out.
     hooks.record_result(result, files, session)
+
+
+def _acts(child: Session) -> Iterator[str]:
+    """What an unfinished child has changed, or may have, also through children of its own."""
+    reads = {spec.name for spec in child.rules.specs if spec.effect == "read"}
+    for call in (call for call in child.state.calls if call.name not in reads):
+        if call.outcome in ("ok", "error", "timeout"):
+            yield f"{_DONE if call.outcome == 'ok' else _PARTLY}{call.name} {shown(call.arguments)}"
+        elif call.child:
+            lines = (call.result or "").splitlines()
+            yield from (line for line in lines if line.startswith((_DONE, _PARTLY)))
 
 
 def _doubts(text: str, session: Session) -> list[str]:

@@ -10,7 +10,8 @@ from surefoot.core.events import CallFinished, CallScreened, Decided
 from surefoot.core.files import File
 from surefoot.core.history import RESULT_LIMIT, cut
 from surefoot.core.run import Call
-from surefoot.decide.calls import finished
+from surefoot.decide import limits
+from surefoot.decide.calls import finished, with_earlier_attempt
 from surefoot.runtime.outcomes import describe, log_failure, message_of
 from surefoot.runtime.results import JOURNAL_LIMIT, as_text
 from surefoot.runtime.session import Session
@@ -39,13 +40,15 @@ async def permitted(calls: list[Call], session: Session) -> list[Call]:
         try:
             verdict = await session.call_hook(partial(hook, _copy(call, session), session.context(call.id)))
         except Exception as error:
-            session.record(_not_run(call, "before_call", error, session))
-            continue
-        if verdict is None or verdict is True:
-            passed.append(call)
+            refusal = _not_run(call, "before_call", error, session)
         else:
-            session.record(_refused(call, verdict if isinstance(verdict, str) else ""))
-    return passed
+            if verdict is None or verdict is True:
+                passed.append(call)
+                continue
+            refusal = _refused(call, verdict if isinstance(verdict, str) else "")
+        session.record(with_earlier_attempt(refusal, session.state))
+    # A call that started with no time left would be `unknown` at once.
+    return [] if limits.out_of_time(session.state, session.rules, session.seconds) else passed
 
 
 async def request_approval(calls: list[Call], session: Session) -> None:
@@ -83,7 +86,9 @@ async def review(call: Call, result: CallFinished, files: list[File], session: S
     )
     try:
         value = await session.call_hook(partial(hook, done, session.context(call.id)))
-        if value is not None and not (isinstance(value, str) and value == result.result):
+        if value is None or isinstance(value, Call):  # Ignoring a changed call would let out what it hid.
+            value = (value or done).result
+        if not (isinstance(value, str) and value == result.result):
             files.clear()
             result.result = cut(as_text(value, files), JOURNAL_LIMIT)
     except Exception as error:

@@ -150,7 +150,14 @@ class Runs:
         """The run, with the waits of its sub-agent. That one's own journal is the only record of them."""
         run = state.view()
         for call_id, child in self.open_children(state):
-            run.pending[:0] = [replace(call, id=f"{call_id}.{call.id}") for call in self.get(child).pending]
+            inner, slot = self.get(child), state.slots[call_id]
+            run.pending[:0] = [replace(call, id=f"{call_id}.{call.id}") for call in inner.pending]
+            if not slot.child_stop:  # It is running, or was killed, so its spending is not all counted.
+                usage, cost = slot.child_totals
+                total = None
+                if run.cost_usd is not None and inner.cost_usd is not None:
+                    total = round(run.cost_usd + inner.cost_usd - cost, 12)
+                run = replace(run, usage=run.usage + inner.usage - usage, cost_usd=total)
         return run
 
     def open_children(self, state: State) -> list[tuple[str, str]]:

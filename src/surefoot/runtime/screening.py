@@ -2,7 +2,7 @@
 
 from surefoot.core.events import CallFinished
 from surefoot.core.run import Call
-from surefoot.decide.calls import finished
+from surefoot.decide.calls import finished, with_earlier_attempt
 from surefoot.runtime.secrets import BLANK, is_marked
 from surefoot.runtime.session import Session
 from surefoot.runtime.user_code import ADVICE
@@ -14,7 +14,7 @@ def refuse_invalid(session: Session) -> bool:
     calls = [slot.call for slot in session.state.open_slots if slot.call.name in session.code.tools]
     refusals = [refusal for call in calls if not call.child and (refusal := _refusal(call, session))]
     for refusal in refusals:
-        session.record(refusal)
+        session.record(with_earlier_attempt(refusal, session.state))
     return bool(refusals)
 
 
