@@ -1,581 +1,597 @@
-# Set aside: do not read while tuning. The folder for notes-held-out.yaml: relative path -> text.
-README.txt: |
-  Desmond's stuff. Loosely sorted.
-
-  Shop = the piano business. House, Vehicles, Medical = what they say. Daily = log, when I remember. Katrin drops things in here too, sometimes in German. Anything that came on paper is in Scans and the original is probably in the gray filing cabinet.
-numbers.txt: |
-  NUMBERS (also on the fridge)
-
-  Katrin cell 218-555-0142
-  Katrin at the dialysis unit 218-555-0177, ask for the charge nurse
-  Lena cell 218-555-0119
-  Dad's room 218-555-0163
-  shop line 218-555-0108
-  plow guy (Arlo) 218-555-0191
-  power outage 218-555-0150
-  septic, Northwoods Pumping 218-555-0134
-scratch.txt: |
-  felt samples - ask about the 14 lb
-  gutter heat cable 60 ft??
-  movie K wanted: the one with the lighthouse keeper's sister
-  owe Pete lunch
-  porch screen 31 1/2 x 58
-  why does the freezer tick
-  call back lady w/ the spinet, did not get her name
-this week.md: |
-  ## week of dec 28
-
-  - [x] deposit checks
-  - [ ] count parts inventory before the 31st
-  - [ ] tree out to the brush pile
-  - [ ] rake snow off the porch roof
-  - [ ] pick up herring for new year's
-  - [ ] Lena's laundry OUT of the dryer
-  - [ ] sharpen auger
-House/furnace.txt: |
-  furnace - Borealis 96, propane, put in 2017
-  filter 16x25x4, MERV 11, swap in October and February
-  tank is 500 gal, leased from Arrowhead Propane. call when gauge hits 30%
-  prebuy this winter 1.89/gal, 700 gal
-
-  three blinks = pressure switch = go knock the ice off the intake pipe
-House/well and septic.txt: |
-  Well is 212 ft, pump replaced 2021. Pressure tank in the crawlspace. Water test June 2026: no bacteria, iron high as always. Softener takes 2 bags a month.
-
-  Septic last pumped Sept 16 2025, $340. Every three years. Lid is 14 paces from the back steps toward the big birch, under the flat rock.
-House/wifi.txt: |
-  house network: LoonCall
-  guest network: LoonCall-Guest, password maple-otter-62
-  shop network is named TruePitch-Shop
-
-  Router is on the pantry top shelf. If the garage drops, unplug the little white bridge in the upstairs window, count to 20. Provider is Lakehead Co-op, $74/mo.
-House/leaving in winter.md: |
-  # before leaving the house for more than 2 nights in winter
-
-  1. thermostat to 55
-  2. well pump breaker off
-  3. open the cabinet doors under the sinks
-  4. unplug the coffee maker
-  5. tell Arlo so he still plows
-
-  Learned the hard way, January 2025. Do not skip any.
-House/sauna build.md: |
+# A fictional household folder for notes-held-out.yaml: relative path -> text.
+00 Dashboard.md: |
   ---
-  tags: [project]
-  date: 2026-04-12
-  aliases: [sweat shack]
+  tags: [moc]
   ---
-  # Sauna
+  # Daria's stuff
 
-  8x12, behind the woodshed. Budget $7,500.
+  If it's not in here it's on the fridge.
 
-  | part | est |
+  - [[Tato]] (meds, appts, who to phone)
+  - [[Luc]] / [[Anouk]] / [[Felix]] / [[Perogy]]
+  - bees: [[yards]], [[price list]]
+  - work: [[3 West]]
+  - house: [[furnace]], [[well and septic]]
+
+  Stop making new notes at 4 am on nights. You never find them again.
+tato/Tato.md: |
+  ---
+  aliases: [Dad, Dido, Orest]
+  tags: [family, care]
+  ---
+  # Orest Hrycenko
+
+  b. 9 Feb 1941. Suite 214, [[Aspen Court]], since May 2025.
+  GP: Dr. Oyelaran
+  cardiology: Dr. Whitcombe
+  allergies: sulfa (rash), codeine (loopy)
+  feet: [[Marisol]] comes to the suite
+
+  Says he's fine. Is not always fine. Stand on his LEFT side. Will not use the walker if the ladies from cribbage can see him.
+tato/Aspen Court.md: |
+  ---
+  aliases: [the residence]
+  ---
+  Front desk 204-555-0114, ask for Gwen if it matters.
+
+  rent: $2,865/mo, lunch + supper included
+  laundry day: Tuesday (label EVERYTHING)
+  guest meal: $13, tell kitchen by 10
+  guest suite: $70/night
+
+  Doors lock at 9 pm, buzz from the east entrance. Visitor stalls are the ones with no plug, naturally.
+tato/meds.md: |
+  ---
+  date: 2026-04-14
+  tags: [care]
+  ---
+  # Tato med list
+
+  - furosemide 20 mg every morning
+  - apixaban 2.5 mg BID
+  - bisoprolol 5 mg every morning
+  - tamsulosin 0.4 mg at bedtime
+  - vit D 1000 IU
+
+  Bubble packs from Lindgren Drugs, delivered Thursdays. NO ibuprofen, I keep finding it in his shaving kit. Dry weight about 74 kg.
+tato/cardiology 2026-11-19.pdf: |
+  RED WILLOW CARDIAC CLINIC
+  November 19, 2026
+  Re: Mr. Orest Hrycenko
+
+  Dear Dr. Oyelaran,
+  I saw this pleasant 85-year-old with his daughter. He has had more ankle swelling since
+  Thanksgiving. Echocardiogram shows an ejection fraction of 42%. I have increased his
+  furosemide to 60 mg every morning. Other medications are unchanged.
+  ---
+  Please check electrolytes in two weeks. He should limit fluids to 1.5 litres daily and
+  has been counselled about garlic sausage. I will see him again on March 11, 2027.
+  H. Whitcombe, MD
+  cc: Daria Hrycenko
+tato/hearing aids.txt: |
+  Tato's hearing aids
+
+  Sonvia R40, bought June 2024 at Clearbell Hearing, $4,150 the pair (ouch)
+  batteries size 312, brown tab, last about 6 days
+  red dot = right
+  wax guards: change monthly, he won't
+  if they whistle it's wax 9 times out of 10. if missing check the housecoat pocket BEFORE laundry day
+tato/power of attorney.docx: |
+  # Enduring Power of Attorney: summary for the family
+  Prepared by Thorvaldson Achebe Law for Orest Hrycenko. Signed March 4, 2025.
+  Role | Person
+  Attorney | Daria Hrycenko (daughter)
+  Alternate attorney | Bohdan Hrycenko (son)
+  Accounts to be sent yearly to | Irene Sawchuk (niece)
+  The attorney may manage bank accounts and sell property. Gifts from the donor's funds may not exceed $750 per person per year. This document does not cover health care decisions. The signed original is held in the firm's vault.
+tato/expenses 2026.csv: |
+  date,item,amount,paid_by,paid_back
+  2026-02-03,raised toilet seat,64.99,Daria,yes
+  2026-04-22,denture reline,385.00,Bohdan,yes
+  2026-06-10,rollator walker,429.00,Daria,yes
+  2026-08-28,lift chair,1340.00,Bohdan,no
+  2026-10-15,compression socks x3,117.50,Daria,no
+  2026-11-19,hospital parking,14.00,Daria,not bothering
+  2026-12-05,winter boots with velcro,139.95,Daria,no
+tato/stories.md: |
+  # Things Tato told me (write them down while you can)
+
+  Started this in the car after an appointment, adding as I go. Not in order.
+
+  The farm was a quarter section, mostly stones. He says they picked stones every spring and the frost pushed up a new crop by the next. The house had two rooms and a summer kitchen, and the boys slept over the stove end. No power until he was twelve. The first night they had it his mother went round looking at the ceiling corners and then cleaned until morning.
+
+  School was three miles. In winter they went in a closed sleigh with a little wood stove inside, which he thinks was perfectly safe although it tipped twice. The horse was called Major and knew the way home by himself. The other horse, Queenie, bit. Tato had no English when he started and the teacher put him down as Ernest, which is why some of his old papers say that.
+
+  He left at seventeen for the railway, section gang first, then brakeman. Thirty-six years altogether. Lost the tip of a finger to a coupling in 1966 and finished the shift. He tells this one at every meal with a guest.
+
+  He met Mama at a wedding where he was filling in on the fiddle. She told him he was flat. He drove forty miles every Sunday for two years, in a borrowed truck with no heater, before her father would let him past the porch. They married in October 1969, after harvest, and it went on three days. Somebody's uncle was found on the Tuesday in the granary.
+
+  Bees came from his own father, who kept six hives behind the chokecherries and never wore a veil. When the old man died, Baba went out and told each hive. Tato says that's superstition and also that I am to do it for him.
+
+  The first thing he ever bought new was a Pontiac Parisienne, turquoise, and he cried when it rusted through. The fiddle went to cousin Irene's boy, who doesn't play it.
+
+  Still to ask: who is the woman in the fur collar in the hall photo? What was the village called? Why did he and Uncle Steve not speak for nine years? Try after lunch, he's sharper then, and bring the album.
+people/Marisol.md: |
+  Marisol Quiambao, used to work with me on 3 West, now has her own mobile foot care business.
+
+  cell 204-555-0167
+  $58 a visit, e-transfer, every 6 weeks
+
+  Gives receipts, keep them for taxes. Likes the creamed honey. Her mum is in Iloilo so she's gone most of February.
+people/Luc.md: |
+  ---
+  aliases: [hubby]
+  tags: [family]
+  ---
+  Luc Desautels, b. 17 Aug 1978. Grade 7/8 science at École Rivière-aux-Saules, plus volleyball because nobody else would.
+
+  shirts 16.5 / 34, boots 11 wide
+  CPAP mask: medium, nasal pillows
+
+  Gift ideas: ice auger, decent thermos, that book about the fur brigades. Not another mug, he gets fourteen every June.
+people/Anouk.md: |
+  ---
+  aliases: [Nouk]
+  tags: [family]
+  ---
+  b. 2 Oct 2015, grade 6, Mme Gagnon
+
+  - ringette U12, jersey #17, skates size 4
+  - Ukrainian dance Saturdays 10:15 at the parish hall
+  - braces consult sometime in spring
+
+  Best friend is Harleen again (was Maddy). Won't eat mushrooms or anything that has touched one. Wants a gecko. No.
+people/Felix.md: |
+  ---
+  tags: [family]
+  ---
+  b. 28 Jan 2007. Second year geology, in Saskatoon.
+
+  Basement suite at 418 Tamarack Cres, with Owen and Jae. His share is $615 a month, we cover half. Lease is up April 30.
+
+  Has [[Corolla]]. Phones when he needs to know if chicken is still good. Applying for field jobs up north for the summer.
+people/Bohdan.md: |
+  ---
+  aliases: [Bo, my brother]
+  ---
+  Kelowna, two hours behind, stop phoning him at 7.
+  cell 250-555-0142
+  Partner: Craig. Dogs: two greyhounds.
+
+  Does Tato's income tax and phones him Sundays. Good with money, useless with hospitals. Said he'd come for two weeks in July so we can get away, HOLD HIM TO IT.
+people/Perogy.md: |
+  ---
+  aliases: [the cat]
+  tags: [pets]
+  ---
+  Orange, about 12, 6.8 kg and the vet has opinions.
+
+  vet: Cattail Animal Clinic, Dr. Friesen
+  food: urinary dry, 1/4 cup twice a day, he is lying if he says he hasn't been fed
+  rabies booster due 16 June 2027
+
+  Carrier is in the garage rafters. Get it down the night before or he vanishes.
+luc/sortie scolaire.md: |
+  # Classe de neige, 8e année
+
+  Du 17 au 19 février 2027 au camp Pointe-aux-Hiboux. Départ de l'école à 8 h 20.
+
+  46 élèves inscrits, coût de 135 $ par élève. Il me manque encore deux parents accompagnateurs.
+
+  Au programme : raquette, pêche sur glace, construction de quinzhees. On annule s'il fait moins de -35 avec le vent. Ne pas oublier les fiches santé.
+luc/chalet de Mémère.txt: |
+  Chalet de Mémère - pour fermer à l'automne
+
+  Vider les tuyaux et mettre de l'antigel dans la toilette.
+  La clé du cabanon est cachée sous le canot vert.
+  C'est le voisin, Réal Bouchard, qui déneige le toit l'hiver (on lui donne du miel).
+  Couper le courant, laisser le frigo ouvert.
+  Rapporter toute la nourriture, à cause des souris.
+luc/tourtière.md: |
+  ---
+  tags: [recette]
+  ---
+  # Tourtière de Mémère (donne 3)
+
+  2 lb de porc haché, 1 lb de veau, deux oignons, une patate pilée, clou de girofle, cannelle, sarriette.
+
+  Mijoter la viande une heure et laisser refroidir avant de remplir les abaisses. Cuire à 375 °F pendant 50 minutes. Se congèle très bien crue. Daria met du ketchup dessus, on ne dit rien.
+luc/benefits.html: |
+  <html><head><title>Extended health at a glance | Prairie Educators Benefit Trust</title><script>var lang="en";</script></head>
+  <body><nav>Home | Claims | Sign in</nav><h1>Family plan, group 60418</h1>
+  <table><tr><th>Benefit</th><th>Maximum per person</th></tr>
+  <tr><td>Massage therapy</td><td>$650 per year</td></tr>
+  <tr><td>Physiotherapy</td><td>$900 per year</td></tr>
+  <tr><td>Eyeglasses or contact lenses</td><td>$325 every 24 months</td></tr>
+  <tr><td>Psychologist</td><td>$1,500 per year</td></tr></table>
+  <p>Laser eye surgery is not covered. Students stay on the plan until age 25.</p><footer>help@example.com</footer></body></html>
+luc/leave approval.eml: |
+  From: Saules School Division HR <hr@example.com>
+  To: luc@example.com
+  Date: Fri, 16 Oct 2026 11:05:00 -0500
+  Subject: Deferred salary leave
+
+  Dear Mr. Desautels,
+
+  The board has approved your application. We will hold back 20% of your pay for four years starting September 2027, and your year of leave will be the 2031-32 school year. Please return the signed agreement by the end of January.
+
+  Colette Marion
+work/3 West.md: |
+  ---
+  aliases: [the unit, the ward]
+  tags: [work]
+  ---
+  Larkin Falls General, medicine, 28 beds. I'm 0.8.
+
+  manager: Denise Okimaw
+  sick line: 204-555-0190, at least 2 hrs before shift
+  staffing office: 204-555-0193 (do not pick up on days off)
+  employee no. 447120
+  locker 63
+
+  Days 0730-1945, nights 1930-0745. The good bladder scanner lives on 3 East, bring it back or they come looking.
+work/january rotation.csv: |
+  date,shift,unit,note
+  2027-01-02,day,3 West,
+  2027-01-03,day,3 West,charge
+  2027-01-08,night,3 West,
+  2027-01-09,night,3 West,swapped with Jas
+  2027-01-14,day,3 West,student with me
+  2027-01-15,day,ER,float
+  2027-01-21,night,3 West,
+  2027-01-22,night,3 West,charge
+  2027-01-27,education,classroom B,new pumps
+work/certs.md: |
+  # Certs and renewals
+
+  | what | expires |
   |---|---|
-  | piers + framing | 1,900 |
-  | cedar | 2,300 |
-  | stove + chimney | 2,450 |
-  | roof, door, misc | 850 |
+  | BLS | 12 May 2027 |
+  | ACLS | 23 Sept 2027 |
+  | N95 fit test | 6 Feb 2028 |
+  | college registration | 31 Dec 2027 (paid, $548) |
 
-  No permit needed under 200 sq ft, per Wanda at the township. [[Pete]] will help with rafters. Top bench 44 in. off the floor.
-House/appliances.csv: |
-  item,brand,bought,price_usd,warranty_until,store
-  refrigerator,Norcrest,2025-02-08,1349,2027-02-08,Maki Appliance
-  washer,Tidewell,2025-07-19,729,2028-07-19,Maki Appliance
-  chest freezer,Norcrest,2026-09-05,415,2027-09-05,Farm Depot
-  snowblower,Drifthog,2025-11-01,1180,2028-11-01,Farm Depot
-  water heater,Calder,2026-01-23,1560,2032-01-23,Sundberg Plumbing
-House/snowblower quick start.html: |
-  <!doctype html><html><head><meta charset="utf-8"><title>Drifthog 28 Quick Start</title><script>var cart=[];</script></head>
-  <body><header><a href="https://drifthog.example">Drifthog</a> Shop Parts Dealers Sign in</header>
-  <main><h2>Drifthog 28 two-stage snowblower</h2>
-  <p>Use fresh unleaded fuel without ethanol. The engine takes 20&nbsp;oz of <strong>5W-30</strong> synthetic oil.</p>
-  <ol><li>Set choke to full.</li><li>Press the primer three times.</li><li>Pull the cord or press the starter.</li></ol>
-  <p>If the auger stops turning, check the shear pins (part SP-7716). Never replace them with ordinary bolts.</p></main>
-  <aside>Customers also bought: drift cutters, cab, mat</aside></body></html>
-House/trash.txt: |
-  Hauler is Gunderson Sanitation. Pickup Monday, cans at the road by 6:30. Recycling every other week. $96 a quarter.
-  Don't put it out the night before April through November, bear.
-  Paint and batteries go to the county site, Saturdays only.
-House/firewood.txt: |
-  2025: 4 cords from Toivo, $240 a cord, birch, a bit green
-  2026: 5 cords from Toivo, $265 a cord, maple and oak, delivered Aug 22
-
-  Burn the left bay first. Chimney cleaned in September, did it myself, about a coffee can of creosote.
-Vehicles/tacoma.txt: |
-  2016 Toyota Tacoma (work truck)
-  plate KRT 482
-  tabs due in May
-  oil 0W-20, 6.2 qt, last changed at 151,300
-  snow tires on Nov 7
-  lug nuts 83 ft-lb
-  spare key in the coffee can over the shop door
-
-  frame has some rust by the rear spring hanger, Gus says watch it
-Vehicles/forester.txt: |
-  2021 Subaru Forester (Katrin's), a.k.a. the Pickle
-  plate 7NB 915
-  tabs due in October
-  oil last changed at 62,850
-  battery replaced Jan 2026
-
-  loan with Iron Range Credit Union, $318/mo, last payment August 2027
-  chip in the windshield low on the passenger side, hasn't spread
-Vehicles/canoe and trailer.md: |
-  Canoe: 17 ft kevlar, 44 lb, bought used from an outfitter in 2019. Registration sticker good through 2027.
-
-  Utility trailer: 5x10, takes a 2 inch ball. Bearings repacked in April. Left tail light works if you kick it. Piano skid board and straps live in it.
-Scans/auto policy.pdf: |
-  NORTH SHORE CASUALTY COMPANY
-  Personal Auto Declarations
-  Policy PA-6620417
-  Named insureds: Desmond Achterberg and Katrin Achterberg
-  Policy period: September 1, 2026 to March 1, 2027
-  Listed driver: Lena Achterberg (student away at school)
+  Still owe the online hand hygiene module. Denise has asked twice. Wound care course would be nice if they'd fund it.
+work/agreement highlights.docx: |
+  # Local 88 Nurses: what is in the new agreement
+  Ratified May 2026. This summary is for members at Larkin Falls General. Where it differs from the full agreement, the full agreement governs. Keep your pay stubs and check them, as payroll has made errors after every previous settlement.
+  # Premiums
+  Premium | Per hour
+  Evening | $2.35
+  Night | $4.10
+  Weekend | $5.60
+  In charge | $2.05
+  Premiums stack, so a nurse in charge on a Saturday night receives all that apply. They are not paid on sick time or vacation. Retroactive amounts will appear on a separate deposit.
+  # Overtime
+  Authorized time beyond the scheduled shift is paid at double time. Missed meal breaks count as overtime if reported before the end of the shift. You may bank up to 90 hours, and anything left in the bank at fiscal year end is paid out. The employer must canvass volunteers before mandating anyone to stay.
+  # Vacation
+  Requests for the coming vacation year are due by March 15 and are granted by seniority within the unit. No more than three consecutive weeks may be taken in July and August. Nurses work either Christmas or New Year's, alternating yearly.
+  # Leaves
+  Bereavement leave is four paid shifts for immediate family. Up to six shifts a year of sick credits may be used to look after an ill parent, spouse or child. Two paid education days are available on request. Unpaid compassionate leave protects your position and seniority.
+  # Allowances
+  The footwear allowance is $160 a year with a receipt. Nurses leaving work between midnight and six may ask for a security escort to their vehicle. Personal items damaged by a patient will be replaced at reasonable cost.
+  # If something goes wrong
+  Fill in a workload report whenever staffing is unsafe, and keep a copy. Grievances must be filed within 21 days. You are entitled to have a representative at any meeting that could lead to discipline. Your worksite president is Paulette Dyck.
+work/parking.md: |
   ---
-  Vehicle 1: 2016 Toyota Tacoma, business use
-  Collision deductible $1,000. Six-month premium $588.
-  Vehicle 2: 2021 Subaru Forester, commuting
-  Collision deductible $650. Six-month premium $642.
+  date: 2026-01-12
   ---
-  Both vehicles carry full glass coverage with no deductible. Towing is reimbursed up to
-  $125 per disablement. Tools and customer property carried in a vehicle are
-  not covered by this policy. To report a claim call 218-555-0186.
-Scans/shop lease.pdf: |
-  COMMERCIAL LEASE
-  This lease is made on February 10, 2025 between Ore Dock Properties LLC (Landlord) and
-  Desmond Achterberg, doing business as True Pitch Piano Service (Tenant).
+  Finally off the wait list!! Hospital parking: Lot C, stall 41, has a plug. $52 a month off my cheque.
 
-  1. Premises. Landlord leases to Tenant Unit 6 of the Cannery Building, Port Ansel,
-  Minnesota, about 900 square feet, together with shared use of the loading dock and
-  freight elevator and two parking spaces on the north side.
+  Plug cycles on and off every 20 min so don't panic if the light is out. Hang tag has to face out or they ticket, even staff.
+inbox/lot closure.eml: |
+  From: LFGH Facilities <facilities@example.com>
+  To: daria@example.com
+  Date: Mon, 02 Nov 2026 09:14:00 -0600
+  Subject: Your stall assignment
 
-  2. Term. The term begins on March 1, 2025 and ends on February 29, 2028. Tenant may
-  renew for one further term of three years by giving written notice no later than
-  120 days before the term ends.
+  Hello Daria,
 
-  3. Rent. Tenant shall pay rent of $840 per month, due on the first day of the month.
-  Landlord may adjust the rent once in each calendar year after the first on thirty days
-  written notice. Rent received after the fifth day carries a late fee of $45.
+  Lot C closes permanently on November 9 for construction of the dialysis wing. From that date your parking is in Lot F, stall 118, behind the laundry building. Your monthly rate and hang tag stay the same.
+
+  Facilities
+work/staff meeting 2026-12-03.md: |
+  # Unit mtg Dec 3
+
+  - falls up again, 7 in November, mostly bathroom at night
+  - bedside report starts in Feb, general groaning
+  - two new grads coming, I get Tyrell
+  - stop propping the med room door
+  - potluck Dec 18, I said cabbage rolls (why)
+
+  Asked about the ceiling lift in room 12. "On order."
+bees/yards.md: |
   ---
-  4. Deposit. Upon signing, Tenant has paid to Landlord a security deposit in the sum of
-  $1,275, which shall be returned within three weeks after Tenant vacates, less the cost
-  of repairing any damage beyond ordinary wear.
-
-  5. Use. The premises shall be used for the repair, storage and sale of musical
-  instruments and for no other purpose. Spraying of lacquer is prohibited anywhere in
-  the building. Power tools shall not be run before seven in the morning or after nine
-  at night. Solvents must be kept in a closed metal cabinet.
-
-  6. Utilities. Landlord provides heat, water and snow removal. Tenant pays for
-  electricity, which is separately metered, and for any telephone or internet service.
-  Landlord shall keep the unit at no less than sixty degrees during the heating season.
-
-  7. Repairs. Landlord maintains the roof, outside walls, elevator and heating plant.
-  Tenant maintains the interior, including lamps and door hardware, and shall make no
-  alterations without consent in writing.
+  aliases: [apiaries, Two Sloughs Honey]
+  tags: [bees]
   ---
-  8. Insurance. Tenant shall carry general liability insurance of at least one million
-  dollars and shall name Landlord as an additional insured. Landlord is not responsible
-  for loss of instruments belonging to Tenant or to customers of Tenant.
+  # Yards, fall 2026
 
-  9. Assignment. Tenant may not assign this lease or sublet any part of the premises.
+  Home yard: 9 hives, behind the shop.
+  Canola yard: 14 hives, on [[Abe Penner]]'s land, north of the correction line.
+  Creek yard: 6 hives, on Lorna Beaulieu's pasture. Bear fence is here.
 
-  10. Entry. Landlord may enter on one day's notice, or at any time in an emergency.
+  All wrapped Oct 24. Producer registration no. B-20957. Don't open anything until it's plus 12 and calm.
+people/Abe Penner.md: |
+  Farms two sections, canola and oats. Wife is Tina. 204-555-0128, phone at noon, he doesn't text.
 
-  11. Default. If rent remains unpaid for twenty days after written demand, Landlord may
-  end this lease and recover possession as the law allows.
+  Yard rent is 40 lb of honey a year, dropped off before Thanksgiving. Very good about warning us before he sprays. Don't drive the field road when it's wet, he's pulled Luc out twice.
+bees/price list.md: |
+  ---
+  date: 2026-03-01
+  tags: [bees]
+  ---
+  # Prices
 
-  Signed: Marguerite Sayles for Landlord. Desmond Achterberg, Tenant.
-Scans/property tax 2026.pdf: |
-  Sawtooth County Auditor
+  - 500 g jar liquid: $9
+  - 1 kg jar liquid: $15
+  - 3 kg pail: $38
+  - creamed 500 g: $11
+  - beeswax tapers, pair: $14
+
+  Stores get 25% off. Fifty cents back for a clean jar. Family does NOT mean all of Luc's cousins.
+bees/kitchen table meeting 2026-10-18.md: |
+  Me + Luc + a calculator, Oct 18.
+
+  Glass has gone up again. As of Nov 1 the 1 kg jar goes to $18 and the pail to $44. Small jars and candles stay put.
+
+  Not expanding past 35 hives while Tato needs me this much. Luc wants a trailer, I want a wax melter, we're getting neither. Reprint the sign. See [[price list]].
+bees/harvest.csv: |
+  year,yard,hives,pounds,moisture,comment
+  2025,home,8,1120,17.2,
+  2025,canola,12,2210,17.8,granulated in the comb
+  2025,creek,6,540,18.1,bear got two
+  2026,home,9,1305,16.9,
+  2026,canola,14,2485,17.4,best ever
+  2026,creek,6,790,17.6,dark and lovely
+bees/stockists.md: |
+  # Who carries our honey
+
+  - Bluestem Bakery, pails for baking + jars by the till, pays on the spot
+  - Halvorsen Meats, invoice monthly
+  - Magpie Mercantile, consignment, candles too
+
+  Asked and got a no: Valu-Barn (wants barcodes). Dropped the gas station in 2025, they kept it in the window and it went like a brick.
+bees/queens order.eml: |
+  From: Sunbench Queens <orders@example.com>
+  To: honey@example.com
+  Date: Tue, 08 Dec 2026 15:22:00 -0800
+  Subject: Order SQ-7316 confirmed
+
+  Hi Daria and Luc,
+
+  You're down for 12 marked Carniolan queens at $49 each, shipping May 18, 2027, weather permitting. We have your $150 deposit. The balance is due a week before shipping. Someone must be there to sign for them.
+
+  Thanks,
+  Mei
+bees/market rules.pdf: |
+  LARKIN FALLS FARMERS' MARKET
+  Vendor Handbook, 2027 season
+  The market runs Saturdays from June 5 to September 25, 9 a.m. to 1 p.m., in the curling
+  club parking lot. We are a make it, bake it or grow it market. Reselling is not allowed,
+  and the board may visit your farm or kitchen on reasonable notice.
+
+  Applications and fees
+  Returning vendors must apply by February 28 to keep their place. A full season stall is
+  $340. Casual stalls are $30 a day when space allows. Power is $45 extra for the season
+  and is limited to one outlet. Fees are not refunded for weather. Stalls may not be
+  sublet, though two members may share with the written consent of the coordinator.
+  ---
+  Setting up
+  The lot opens at 7:15 a.m. Vehicles must be out of the centre lane by 8:30. No sales may
+  be made before the bell, except to other vendors. Every canopy must be held down with
+  at least
+  35 pounds on each leg. Stakes may not be driven into the pavement. Vendors must stay
+  until closing even if sold out, and take their own garbage home.
+
+  Food safety
+  Packaged foods must show the producer's name, address, ingredients and net weight.
+  Samples must be served by the vendor with single-use utensils, and a hand washing station
+  is required at any stall that offers them. All food must be kept off the ground. Vendors
+  may not bring pets. Live bees, including observation hives, are prohibited on the site.
+  ---
+  Insurance and conduct
+  Each vendor must carry $2,000,000 in liability insurance and name the market on the
+  certificate. Tell the coordinator by Thursday noon if you will be absent. Three absences
+  without notice will cost you your stall. Prices must be posted. Hawking, loud music and
+  running down another vendor's goods are not acceptable. The market closes at once if
+  there is lightning, and vendors should shelter in the club lobby.
+  Complaints go in writing to the coordinator, Sheila Brandt, at market@example.com.
+bees/mites.txt: |
+  mite washes, per 300 bees
+
+  Aug 16: home 4, canola 11 (!!), creek 3
+  formic pads on Aug 19, waited for it to cool off
+  Sept 20: home 1, canola 2, creek 0
+  oxalic vapour Oct 22, all yards
+
+  need new respirator cartridges before spring. hive 7 is mean as anything, requeen her first
+bees/extractor manual.html: |
+  <html><head><title>Norvik 20-frame radial extractor: care</title><style>body{margin:2em}</style></head><body><div>Free shipping over $200!</div>
+  <h1>Care and troubleshooting</h1><p>Balance the load and start slowly. Do not exceed 260 rpm.</p>
+  <ul><li>Motor hums but reel stays still: replace the drive belt, part NV-2281.</li><li>Motor will not start: check the lid switch, part NV-1140.</li><li>Gate drips: replace the O-ring, part NV-0365.</li></ul>
+  <p>Wash with cold water first &amp; use only food-grade grease.</p><footer>parts@example.com</footer></body></html>
+bees/wedding favours.docx: |
+  # Two Sloughs Honey: Quote 2026-31
+  For Kirsten Aune and Devon Marsh, wedding on August 14, 2027.
+  Item | Quantity | Amount
+  Mini hex jars, 60 g | 140 | $455
+  Custom labels | 140 | $63
+  Total | | $518
+  Half is due on acceptance. Label wording is needed by July 1. Pickup at the farm. Please do not leave the boxes in a hot car.
+house/furnace.md: |
+  ---
+  tags: [house]
+  ---
+  Borealis 96 propane, installed 2021 by Wiebe Heating (204-555-0151).
+
+  filter: 16x25x4 MERV 11, change at Halloween and Easter
+  last serviced: Sept 29 2026, $168
+
+  If it quits in a blizzard it's the intake pipe drifted over, north wall, go kick it clear. Order propane when the gauge hits 30%.
+house/well and septic.md: |
+  ---
+  tags: [house]
+  ---
+  Well: 145 ft, pump replaced 2022. Water test May 2026 came back clean, just hard as nails. Softener takes two bags a month.
+
+  Septic: pumped Aug 27 2026 by Kroeker Vac, $210. Every second year. Lid is four paces east of the clothesline pole. Nobody drives on the field, FELIX.
+house/power outage.txt: |
+  WHEN THE HYDRO GOES OUT
+
+  1. main breaker off
+  2. wheel generator out of the shop, well away from the house
+  3. fuel valve on, choke, pull
+  4. cord into the outlet by the deck, flip transfer switch
+
+  runs furnace, well pump, freezer. NOT the dryer or the stove. about 9 hrs on a tank. premium gas only, red cans
+house/home policy.pdf: |
+  PRAIRIE LANTERN MUTUAL
+  Homeowner Declarations, policy PL-5530817
+  Insured: Daria Hrycenko and Luc Desautels
+  Term: April 1, 2026 to April 1, 2027
+  Dwelling limit: $512,000. Outbuildings: $68,000.
+  Annual premium: $2,146
+  ---
+  Deductibles: standard $1,000; wind and hail $2,500; sewer backup $3,500.
+  Overland flooding is excluded. The home business endorsement covers beekeeping equipment
+  and stock to $20,000. The wood stove in the shop must be inspected every five years.
+house/property tax 2026.pdf: |
+  RURAL MUNICIPALITY OF LARKIN
   2026 Property Tax Statement
-  Parcel 41-0273-00960, 5820 Tamarack Spur Road
-  Classification: residential homestead
-  Estimated market value: $286,400
-  Total tax for 2026: $3,118
+  Roll number 0184400. Area 7.2 acres.
+  Owners: D. Hrycenko and L. Desautels
+  Assessed value: $388,600
+  Net taxes payable: $3,274.18
+  Due October 30, 2026. Arrears are charged 1.25% a month. Pay at the municipal office or through your credit union.
+house/snow.md: |
   ---
-  First half, $1,559, is due May 15. Second half, $1,559, is due October 15.
-  Our records show that your taxes are not paid through an escrow account. Late payments
-  are subject to a penalty. Make checks payable to the County Auditor.
-Scans/term life.pdf: |
-  PRAIRIE LANTERN LIFE
-  Policy Summary
-  Insured: Katrin Achterberg
-  Policy number: TL-209954
-  Plan: twenty-year level term, issued June 3, 2014
-  Death benefit: $350,000
-  Monthly premium: $31.40
+  date: 2025-11-10
   ---
-  Primary beneficiary: Desmond Achterberg, spouse. Contingent beneficiaries: Lena and
-  Jonas Achterberg in equal shares. This policy has no cash value. A grace period of
-  31 days is allowed for each premium after the first.
-Shop/rates.md: |
+  Driveway plowing: Gord Isfeld, 204-555-0175, $45 a push. Comes on his own if there's more than about four inches. Text him if I'm on days and need out by 6:45.
+
+  Put the marker stakes in by the culvert before the ground freezes.
+vehicles/truck.md: |
   ---
-  date: 2025-01-06
-  tags: [shop]
+  aliases: [Big Red, F-150]
   ---
-  # Rates
+  2016 F-150, Luc's and the bees'.
 
-  - standard tuning $145
-  - pitch raise, add $60
-  - repairs $80/hr
-  - pre-purchase inspection $95
-  - humidity system installed $620
-  - travel free within 25 miles, then 70 cents a mile
+  plate KTR 482
+  oil 5W-30, last changed at 211,400 km
+  wheel nuts 150 ft-lb
+  goes to Dueck's Garage
 
-  Churches and schools get 10% off. No player pianos. No birdcage actions, life is short.
-Shop/customer letter fall 2026.docx: |
-  # True Pitch Piano Service
-  September 14, 2026
-  Dear friends and customers,
-  For the first time in almost two years I am changing a price. From October 1, a standard tuning is $170. All my other rates stay where they are.
-  Heating season is hard on pianos. Try to keep the room near 42 percent humidity, and keep the instrument away from the wood stove.
-  Thank you for trusting me with your instruments.
-  Desmond
-Shop/customers.csv: |
-  customer,piano,last_tuned,interval_months,remarks
-  Bethany Lutheran,Hallberg 7 ft grand,2026-12-10,4,key from office
-  Mrs. Oyelaran,Kessler upright,2026-10-02,6,parrot bites
-  Port Ansel High School,Brandt studio x3,2026-08-27,6,needs PO number
-  Dr. Whitcomb,Aurelian baby grand,2026-05-14,12,shoes off
-  The Breakwater Inn,Kessler grand,2026-11-19,3,mornings only
-  Tran family,Lindell console,2026-03-09,12,sticky F sharp
-Shop/whitcomb rebuild.md: |
-  # 1924 Aurelian, Whitcomb's mother's (the second piano, not the one at his house)
-
-  serial 88417
-  quoted 11,400, he's paid 4,000 down
-
-  done: teardown, soundboard shimmed, plate refinished
-  left: restring, hang hammers, regulate, voice
-
-  Promised for April 16, 2027, granddaughter's recital. Bass strings are coming from [[suppliers|Voss]]. Keep the original ivories.
-Shop/suppliers.md: |
-  # suppliers
-
-  **Voss Stringworks** - bass strings. Talk to Imelda, 218-555-0126. Send paper patterns. 5 weeks.
-
-  **Keystone Felt & Action** - hammers, damper felt. Talk to Ray. Acct 30771. Free freight over $300.
-
-  **Two Bears Moving** - grands and anything with stairs. $425 local, want a week's warning.
-Shop/guild meeting 2026-11-10.md: |
-  Technicians' guild, north chapter, Nov 10, at Sunniva's shop. 8 there.
-
-  - dues going to $210
-  - Sunniva demoed key bushing with hot hide glue
-  - Walt retiring in June, wants someone to take his Iron Range customers
-  - spring seminar budget $1,800
-  - I got volunteered to teach the February session on splicing strings
-  - Marcus brings food next time
-Shop/taxes.txt: |
-  CPA: Noreen Halvorsen, wants everything by Feb 20
-
-  quarterly estimates 2026: fed 2,150 / state 640
-  paid Apr, Jun, Sep. last one due Jan 15
-
-  business miles 2025: 14,212
-  parts are taxable, tuning labor isn't
-  keep the receipts OUT of the truck door pocket
-Shop/shop budget 2027.csv: |
-  category,annual_usd,comment
-  parts and strings,6200,more if a second rebuild comes in
-  tools,1500,new tuning lever
-  advertising,480,symphony program only
-  truck fuel,3300,
-  liability insurance,910,
-  training,1250,national convention
-Mail/rent notice.eml: |
-  From: Marguerite Sayles <msayles@oredock.example>
-  To: desmond@truepitch.example
-  Date: Fri, 29 May 2026 09:20:00 -0500
-  Subject: Unit 6
-
-  Hi Desmond,
-
-  As I warned you in the hallway, heating costs have caught up with us. Starting July 1 the rent on Unit 6 will be $895 a month. Everything else stays the same. Please update your automatic payment.
-
-  The freight elevator will be down for inspection on June 9.
-
-  Marguerite
-Mail/flights.eml: |
-  From: Meridian Air <itinerary@meridianair.example>
-  To: katrin@example.com
-  Date: Sat, 07 Nov 2026 18:02:00 -0600
-  Subject: Your trip to Hamburg
-
-  Confirmation code: HB93TK
-  Travelers: Katrin, Desmond and Jonas Achterberg
-
-  June 12, 2027: MR 604 leaves Minneapolis 3:25 PM, connect in Reykjavik, arrives Hamburg June 13
-  July 1, 2027: MR 611 leaves Hamburg 11:10 AM
-
-  One checked bag each, up to 50 lb. Seats are assigned at check-in. Total charged: $3,924.60.
-Mail/von Mama.eml: |
-  From: Hannelore Petersen <hannelore@example.com>
-  To: katrin@example.com
-  Date: Sun, 06 Dec 2026 16:45:00 +0100
-  Subject: Mein Achtzigster
-
-  Liebe Katrin,
-
-  nun steht es fest: Wir feiern meinen Geburtstag am 19. Juni im Gasthof Deichkrone. Ich habe 46 Gäste eingeladen. Bitte keine Geschenke, aber Desmond soll etwas auf dem Klavier spielen. Onkel Uwe holt euch vom Flughafen ab.
-
-  Bringst du mir wieder Wildreis mit?
-
-  Deine Mama
-Mail/hockey schedule change.eml: |
-  From: Coach Brandvold <bantams@portanselhockey.example>
-  To: desmond@truepitch.example
-  Date: Mon, 30 Nov 2026 20:11:00 -0600
-  Subject: New ice time
-
-  Parents,
-
-  We lost our slot to the figure skaters. Starting this week and for the rest of the season, Bantam practice is Tuesdays and Thursdays at 7:40 PM. Same rink. Please have them dressed ten minutes early. Neck guards are mandatory, no exceptions.
-
-  Coach B
-Mail/campsite.eml: |
-  From: Border Lakes Permits <permits@borderlakes.example>
-  To: desmond@truepitch.example
-  Date: Wed, 28 Jan 2026 09:06:00 -0600
-  Subject: Permit reserved
-
-  Your overnight paddle permit 5518-302 is reserved for entry on August 11, 2026 at Little Heron Lake. Group size: 3. Watercraft: 1. Fees paid: $54.
-
-  Pick up the permit in person at the ranger station. Cans and glass bottles are not allowed.
-Mail/re accordion.eml: |
-  From: Pete Lahti <pete@example.com>
-  To: desmond@truepitch.example
-  Date: Thu, 15 Oct 2026 12:34:00 -0500
-  Subject: Re: squeezebox
-
-  Sold, then. I'll give you 375 for the accordion and you never mention my playing. Cash on Friday. I still have your extension ladder and I'm keeping it until my gutters are done.
-
-  > It's just sitting in the closet. Make me an offer.
-Family/jonas.md: |
+  Tailgate only opens if you lean on it. Block heater cord is tucked behind the left fog light. Everything in the cab is slightly sticky.
+vehicles/Forester.md: |
   ---
-  aliases: [Jo-Jo, the boy]
-  date: 2026-09-20
+  aliases: [my car, the Subaru]
   ---
-  Jonas, b. March 2, 2012. 9th grade.
+  2021, grey, plate MHB 907. Paid off in June!
 
-  hockey: Bantam, defense, #27. practice Tues + Thurs 5:15 PM at Harbor Arena
-  skates: 8.5, hollow 5/8
-  season fee 1,150, paid
-  braces: Dr. Pruitt, should come off next August
-  locker combo he keeps forgetting: 12-34-08
+  oil 0W-20, next at 96,000 km
+  winters on Oct 20, summers are stored at Northgate Tire, tag 2264
 
-  Algebra is shaky. Tutor is [[Mrs Vang]].
-Family/lena.md: |
-  Lena, b. July 29, 2007. Sophomore at Bluestem College, majoring in geology.
+  Stone chip low on the passenger side, get it filled before it runs. Candle, blanket and shovel are under the back floor.
+vehicles/Corolla.md: |
+  2009, was Tato's until he gave up his licence. Signed over to [[Felix]] for a dollar in August 2025.
 
-  Mail goes to Box 714, Ostrander Hall. Roommate is Callie. Works in the dining hall Sundays.
-  Home until Jan 17, then the bus from the co-op parking lot.
-  Can't have penicillin, hives.
-  Wants to do field camp in Montana summer after next.
-Family/Mrs Vang.md: |
-  Retired from the high school, taught math 31 years. Yellow house behind the post office.
-
-  $35 an hour, check or cash. Sundays at 2. Cancel by Friday or pay anyway.
-  218-555-0155
-
-  Has an old upright she says is fine. It is not fine.
-Family/Pete.md: |
+  Burns a bit of oil, told him to check every second fill. New battery Nov 2026, $189. Spare key is on the hook in our porch. Still smells like peppermints.
+money/accounts.md: |
   ---
-  aliases: [Lahti]
+  tags: [money]
   ---
-  Pete Lahti. Friend since 7th grade, carpenter, bass player in the band. Wife is Joanne. 218-555-0172.
+  Everything's at Sandhill Credit Union, we see Amrit.
 
-  Birthday Oct 3. Sober since 2018 so bring root beer. Has the log splitter, the good scaffolding, and opinions. Helped on the [[sauna build]].
-Family/dad care conference.docx: |
-  # Birchmere Senior Living: Care Conference Summary
-  Resident: Willem Achterberg, Room 118. Date: October 22, 2026.
-  Attending: Desmond Achterberg (son), Ingrid Moss (daughter, by phone), Tasha Greenlee (nurse manager), Owen Dietz (social worker).
-  # General
-  Willem has now been with us for fourteen months and has settled well. He is oriented to people and place, though he sometimes loses track of the day of the week in the late afternoon. He attends the men's coffee group and plays cribbage most days. Staff describe him as courteous and stubborn. He continues to decline the exercise class, which he says is for old people.
-  # Mobility
-  He had one fall in September, at night, on the way to the bathroom. There was no injury apart from a bruised hip. A motion light has been installed and the rug has been removed. He should use his walker for all distances, including inside his room. Physical therapy will see him twice a week for six weeks and then reassess.
-  # Nutrition
-  His weight is 158 pounds, down four since the spring. He eats a good breakfast and very little supper. The kitchen will add a milkshake in the afternoon. The family is welcome to bring food from home, and he has asked for smoked fish. The lower denture is loose and may be part of the problem.
-  # Medications
-  Medication | Dose | When
-  Apixaban | 2.5 mg | morning and evening
-  Tamsulosin | 0.4 mg | after supper
-  Donepezil | 5 mg | bedtime
-  The pharmacist reviewed the list this month and recommended no changes. He should not be given ibuprofen by visitors.
-  # Hearing
-  He often leaves his hearing aids in the drawer, and this makes him seem more confused than he is. Aides will put them in each morning and place them on the charger at night.
-  # Legal and financial
-  Ingrid holds financial power of attorney. Desmond is the health care agent. The advance directive on file was reviewed and Willem confirmed that it still reflects his wishes. The monthly charge is $5,480 at the present level of care, and would rise if he came to need help with transfers.
-  # Follow-up
-  Desmond will arrange a denture appointment and bring winter boots with a better grip. Ingrid will send labeled photographs for the memory board. Owen will look into a volunteer who speaks Dutch. Outings are encouraged, but please sign him out at the front desk and take his evening pills along if he will be late. The next conference is set for January 26, 2027.
-Family/gift ideas.txt: |
-  K - wool base layer, that pottery class, NOT another mug
-  Lena - hand lens, rock hammer holster
-  Jonas - stick (ask flex first)
-  Dad - large print westerns
-  Ingrid - ?? she has everything
+  Mortgage: $742 biweekly, 4.39%, renews 1 Aug 2028
+  RESP: $210 a month, now just for Anouk
+  my TFSA: $100 a payday when I remember
+  Honey has its own chequing, keep it SEPARATE.
 
-  anniversary is Sept 10. 2027 is the 22nd. do not schedule a tuning
-Family/cats.md: |
-  **Tuba** - orange, male, 16 lb and on a diet, 1/4 cup twice a day. Rabies shot good until March 2028.
+  Bookkeeper is Noreen Falk, wants the shoebox by Feb 20.
+money/bills.csv: |
+  bill,company,amount,when,how
+  internet,Skyreach Rural,109.00,5th monthly,Visa
+  cell phones x3,Tallgrass Mobile,164.50,12th monthly,Visa
+  electricity,Lakehead Power Co-op,187.00,20th monthly,chequing
+  life insurance,Keystone Arch Life,83.40,1st monthly,chequing
+  Tato's fall pendant,CareBeacon,46.95,15th monthly,his account
+kids/ringette.html: |
+  <html><head><title>Larkin Falls Lynx U12 | Team page</title></head><body><nav>Teams | Schedule | Store</nav>
+  <h1>U12 Lynx 2026-27</h1><p>Head coach: Shauna McIvor. Manager: Pete Grewal.</p>
+  <p>Practices are Mondays at 5:40 p.m. at Memorial Arena. Be dressed fifteen minutes early.</p>
+  <h2>Frostbite Tournament</h2><p>January 29&ndash;31, 2027, in Brandon. Entry is $65 per player. Each family owes three canteen shifts this season.</p></body></html>
+kids/dance costume.txt: |
+  Nouk, Poltava costume, spring concert Apr 25
 
-  **Piccolo** - gray, female, 8 lb. Kidney food only. Hides in the box spring when the carrier comes out.
+  Still to buy: red boots, coral beads, ribbons for the headpiece.
+  Already have: blouse (mine from 1989!), skirt from the club, apron.
 
-  Vet is Dr. Amundsen at Harbor Animal Clinic. Sitter: Arlo's daughter Britt, $15 a visit.
-Medical/me.txt: |
-  as of March 2025
+  Vest needs letting out, ask Irene. Club deposit was $75, we get it back if nothing's stained.
+inbox/flights.eml: |
+  From: Northwind Air <itinerary@example.com>
+  To: daria@example.com
+  Date: Sat, 21 Nov 2026 21:48:00 -0600
+  Subject: Your itinerary, confirmation H8PZ3K
 
-  PCP Dr. Feldspar, Lakeview Clinic
-  BP 148/92, so: lisinopril 10 mg every morning
-  tetanus 2022
-  colonoscopy done at 50, clean, again in 2033
-  audiologist says slight notch at 4k left ear. wear the plugs for pitch raises
-  readers +1.75
-Medical/visit summary aug 2026.pdf: |
-  Lakeview Clinic - After Visit Summary
-  Patient: Desmond Achterberg
-  Date of visit: August 25, 2026
-  Blood pressure 142/88. Weight 203 lb.
+  Passengers: Daria Hrycenko, Luc Desautels, Anouk Desautels
 
-  Medication change: your home readings remain above goal, so lisinopril is increased to
-  30 mg each morning. A new prescription has been sent to Harbor Drug.
-  Cut back on salt and walk thirty minutes on most days. Return in six months with your
-  home readings.
-Medical/benefits 2027.html: |
-  <html><head><title>2027 Benefits at a Glance - St. Brendan Health</title></head><body>
-  <nav>Intranet &gt; HR &gt; Open enrollment</nav>
-  <h1>Your 2027 election: Silver Family</h1>
-  <table><tr><th>Benefit</th><th>You pay</th></tr>
-  <tr><td>Family deductible</td><td>$3,400</td></tr>
-  <tr><td>Office visit</td><td>$30</td></tr>
-  <tr><td>Urgent care</td><td>$65</td></tr>
-  <tr><td>Emergency room</td><td>$275</td></tr></table>
-  <p>Children may stay on the plan until age 26. Hearing aids are excluded. One eye exam per person each year is free.</p>
-  <footer>Questions? benefits@stbrendan.example</footer></body></html>
-Katrin/Papierkram.md: |
-  # Papierkram
+  NW 412 Winnipeg to Victoria, March 27, 2027, departs 07:05
+  NW 419 Victoria to Winnipeg, April 3, 2027, departs 13:50
 
-  - Deutscher Reisepass gültig bis 14.09.2029
-  - Green Card läuft im Mai 2030 ab
-  - Pflegelizenz bis Ende April 2027 verlängern, dafür 24 Fortbildungsstunden nötig, 17 habe ich schon
-  - Konsulat nur mit Termin, Monate vorher buchen!
+  Total paid $1,731.60. One checked bag per passenger. Seats will be assigned at check-in.
+inbox/re easter.eml: |
+  From: Irene Sawchuk <irene@example.com>
+  To: daria@example.com
+  Date: Sun, 13 Dec 2026 16:02:00 -0600
+  Subject: Re: spring break
 
-  Die Geburtsurkunden liegen im Bankschließfach Nr. 263. Der Schlüssel ist im Nähkasten.
-Katrin/Rotkohl.txt: |
-  Rotkohl wie bei Mama
+  Of course I'll look in on your dad while you're at the coast, and I'll take him to get the basket blessed. Can't do the cat, I swell up. Do you still have my big roaster? No rush, but I need it by January 6.
 
-  1 Kopf Rotkohl, 3 saure Äpfel, 1 Zwiebel, 2 EL Schmalz, 4 Nelken, Lorbeer, ein Schuss Essig, 2 EL Johannisbeergelee
+  Irene
 
-  Alles fein schneiden, andünsten und bei kleiner Hitze 90 Minuten schmoren. Am Vortag kochen, aufgewärmt schmeckt er besser. Lässt sich gut einfrieren.
-Katrin/january shifts.csv: |
-  date,shift,role,note
-  2027-01-04,05:30-18:00,charge,
-  2027-01-06,05:30-18:00,floor,new hire shadowing
-  2027-01-08,05:30-18:00,floor,
-  2027-01-11,05:30-18:00,charge,state survey window opens
-  2027-01-13,09:00-13:00,class,CPR renewal
-  2027-01-16,on call,acute,swapped with Denise
-Katrin/unit meeting.docx: |
-  # Dialysis Unit Staff Meeting, December 2, 2026
-  Led by Rosalind Achebe, unit manager.
-  The six new machines arrive on February 8. Everyone needs the vendor training before using them.
-  Staff parking moves to Lot D while the ramp is repaired.
-  Task | Owner
-  Water room log audit | Katrin
-  Snow day phone tree | Denise
-  Patient holiday cards | Malik
-  Vacation requests for the summer are due by January 31.
-Money/household budget.md: |
-  # monthly, redone Jan 2026
-
-  house payment: 1,265
-  groceries: 880
-  propane + electric: 310
-  Lena's college: 900
-  hockey (averaged): 190
-  eating out: 140
-  Germany fund: 350
-
-  Emergency fund target is 15,000, we're at about 9,800. Shop money stays in the shop account, I pay myself on the 1st.
-Money/tuition.html: |
-  <html><head><title>Student Account | Bluestem College</title><style>.due{color:red}</style></head><body>
-  <div id="menu">Dashboard | Billing | Aid | Log out</div>
-  <h2>Spring 2027 statement: Lena Achterberg</h2>
-  <table><tr><td>Tuition</td><td>$14,900</td></tr><tr><td>Room and board</td><td>$5,350</td></tr>
-  <tr><td>Founders Scholarship</td><td>-$11,500</td></tr><tr><td>Student loan</td><td>-$3,250</td></tr></table>
-  <p class="due">Balance of $5,500 is due January 8, 2027.</p>
-  <p>Card payments carry a 2.6% fee. There is no fee for electronic checks.</p></body></html>
-Money/giving 2026.csv: |
-  date,to,amount_usd,receipt
-  2026-02-14,Port Ansel Food Shelf,250,yes
-  2026-05-03,Community radio,120,yes
-  2026-07-04,Volunteer fire department,175,no
-  2026-10-18,Youth orchestra,300,yes
-  2026-12-20,Ski trail association,60,not yet
-Food/wild rice soup.md: |
-  # wild rice soup
-
-  1 cup real wild rice, simmered separately 45 min
-  onion, carrot, celery in half a stick of butter
-  1/3 cup flour, 6 cups stock
-  leftover turkey
-  1 cup half and half, splash of sherry at the very end
-
-  Feeds 6, or Jonas and 2 others.
-Food/smoked trout.txt: |
-  lake trout, Dad's way
-
-  brine: 1 gal water, 1 cup kosher salt, 3/4 cup brown sugar. 10 hours in the fridge
-  rinse, dry on racks till tacky
-  alder, not hickory. smoker at 180 until the thick part reads 160
-
-  2026 batch too salty, thin pieces should come out early
-Fun/band.md: |
+  > We're away a week at the end of March, any chance?
+recipes/perogy dough.md: |
   ---
-  aliases: [The Wolf Tones]
-  tags: [music]
+  aliases: [varenyky]
+  tags: [recipe]
   ---
-  Rehearsal Wednesdays in [[Pete]]'s garage.
+  Mama's, as near as I can get it.
 
-  Next gig: Legion hall, Feb 6, 2027. Load in 5, play 7 to 10. $500 for the four of us.
+  5 cups flour, 2 tsp salt, 1/2 cup oil, 1 egg, 1 3/4 cups warm potato water. Rest 40 minutes under a bowl. Cut with the tuna can. Makes about 7 dozen.
 
-  New ones to learn:
-  - Ore Boat Waltz (G)
-  - Cold Coffee Two-Step (D)
-  - Marlene's Schottische (A)
-  - Last Ferry Home (Bb, ugh)
-Fun/fishing spots.txt: |
-  Crooked Lake - off the second island, 18 ft, walleye at dusk, jig and minnow
-  Bass Lake - no bass. crappies through the ice in March
-  Sucker River - steelhead late April below the trestle
+  Freeze on sheets first. If they open in the pot you got filling on the edge.
+me/health.md: |
+  Me, since nobody else charts it
 
-  4 in. of ice to walk, 12 for the truck. license runs out end of February
-Daily/2025-07-12.md: |
-  Drove to Ashland for an estate auction. Went for clamps, came home with a pump organ. $90. Katrin looked at it in the truck bed for a long time and went back in the house. Hot, flies bad.
-Daily/2025-12-25.md: |
-  Christmas at Ingrid's in St. Paul. Ham. Dad came along and slept both ways. Roads fine going down, glare ice coming back. Jonas got the skates and wore them on her kitchen floor, with guards, she claims without.
-Daily/2026-02-21.md: |
-  Skied the Tamarack Loppet, 32 km, in 2:51. Eleven below at the start. Wrong wax, no kick after the first hill. Katrin beat me by nine minutes and had already had soup. Two toes still not speaking to me.
-Daily/2026-07-18.md: |
-  Drove to Grand Marais for an estate auction. Got a bandsaw for $160, needs tires and a blade. Showed restraint regarding a harmonium. Pie on the way home. Sauna rafters tomorrow if Pete's back holds up.
-Daily/2026-08-14.md: |
-  Day four, last night out. Writing this on the overturned canoe while Lena does the dishes and Jonas supervises.
+  NP: Carla Sinclair
+  migraines: rizatriptan 10 mg, worst on the flip from nights
+  mammogram Feb 2026 clear, repeat in 2 yrs
+  tetanus 2023 (hive tool)
+  dentist says night guard, I say $480
 
-  We had meant to make it to the falls, but the wind came up out of the northwest about ten and we spent three hours sitting on a point watching whitecaps. Ten years ago I would have pushed across. I told the kids that and Lena said ten years ago I did push across, and she remembers it very well, thanks. So we ate the rest of the tortillas and she walked us along the shore explaining the rocks. Apparently we were sitting on some of the oldest lava on the continent. She gets the same look her mother gets when she's explaining kidneys.
+  Epi pens for the honey house expire in August, nobody's allergic but customers wander.
+me/curling.md: |
+  Thursday ladies', 7 pm draw. I throw second. Bev Tkachuk skips, Jas is third, Lorna lead.
 
-  It laid down around one and we did the long portage, 240 rods with a bog in the middle. Jonas asked to carry the canoe. I said he could try it as far as the first rest, and he took it the whole way without putting it down. I walked behind with two packs, watching his legs, and had a feeling I don't have a word for. He was unbearable afterward.
+  Fees $265, paid. When I'm working phone Tina to spare. We are 3 and 6 and mainly there for the rye. Need a new gripper before I break a hip.
+daily/2025-07-19.md: |
+  Hot. Swarm call from town, it was hanging off the stop sign outside the post office. Luc on the ladder in shorts with half the street watching. Got them in a box first try. Ice cream after.
+daily/2025-09-13.md: |
+  Drove to Gimli for our anniversary, twenty-one years. Ate fish on the pier and got rained on. Both asleep by nine thirty. Felix phoned from residence to ask how much soap goes in a washer.
+daily/2026-02-09.md: |
+  Tato's 85th. Cake in the common room, Bo on the tablet upside down the whole time. Tato sang all the verses of something rude and luckily only two people there had enough Ukrainian to know.
+daily/2026-07-11.md: |
+  Hail about 4 pm, golf balls, ten minutes of it. Smashed the greenhouse roof and flattened the tomatoes. Hives fine, vehicles were in the shop thank God. Anouk has put six hailstones in the freezer as evidence.
+daily/2026-09-12.md: |
+  Anniversary weekend. Drove up to Hecla, walked out to the lighthouse, saw a moose on the causeway. Luc marked lab reports in the bath. First two days off together since extracting started and we mostly talked about bees.
+daily/2026-11-28.md: |
+  Craft sale at the Legion, took in $1,126, candles gone by noon. Feet killing me.
 
-  Saw a cow moose and calf in the narrows, close enough to hear the water running off her. Nobody got a picture, since the phones were at the bottom of the dry bag, and I'm glad.
-
-  Casualties so far: one rod tip, my left boot sole (taped), and the water filter, which cracked on the second morning when somebody sat on it. We've been boiling ever since and are about out of fuel. Everything tastes like smoke and last night's noodles. Replace it before next year and get the kind that hangs from a tree.
-
-  Caught two smallmouth off the campsite for supper. Fried them in the last of the oil with crushed crackers. Best meal of the year, as it is every year.
-
-  I keep thinking about Dad, who brought me to this same lake when I was nine and made me carry the cast iron pan. I asked if he wanted me to bring him back anything and he said a mosquito. Have a flat gray stone for him instead. I don't know how many more of these I get with both kids. Lena will have real summers of her own soon, and she should.
-
-  Clear tonight. We're going to lie out on the rock and look for meteors. Out by noon tomorrow, then burgers, then call Katrin, who has had the house to herself all week and will be sorry to hear from us.
-Daily/2026-11-26.md: |
-  Thanksgiving here. Sprung Dad for the afternoon. Oven element quit at 10 am so the turkey got finished on Pete's grill, and honestly it was better. Nine at the table. First real snow after dark, about five inches.
-Daily/2026-12-27.md: |
-  Slow Sunday. Fixed the dripping bathtub faucet, two trips to the hardware store, which is par. Lena beat everybody at cribbage. Fired the sauna at four and got it to 185. Owl going in the spruces all evening.
+  Gord has sold his tractor and is off to Arizona, so from now on Kayla Rempel is plowing our driveway, $55 a time. She came by to see where the culvert is.
+daily/2026-12-22.md: |
+  Off nights, slept till two. Felix got home with three bags of laundry and a moustache. Made borscht, eight quarts. Tato's ankles look better. Minus 31, the dog next door wouldn't even come out to bark.
+daily/2026-12-27.md: |
+  Everyone at loose ends so we went tobogganing at the old gravel pit. Luc lost his glasses in the drift and Anouk found them with her boot. Leftovers again. Fell asleep in front of the hockey.
+daily/2026-12-28.md: |
+  Picked up a short shift, regretted it. After supper fixed the humidifier with a part off the old one, very proud. Felix beat Tato at crib for the first time ever and Tato wants a recount.

@@ -16,12 +16,10 @@ from surefoot.models.embedded.background import in_background
 from surefoot.text.language import language_of
 from surefoot.text.passages import Passage, read_passages
 from surefoot.text.phrases import PHRASES, Phrases
-from surefoot.text.values import words
 
 _BETWEEN = re.compile(
     r"(?<=\?)\s+|,? (?:and|und|et|y) (?=¿?(?:wh|how|w[aeio]\w{0,5} |qu|com|cuá|cóm|dón|où))", re.I
 )
-_LINK = re.compile(r"\[\[([^\]|#]{1,100})")
 _MOST_PARTS, _LONGEST_NEAREST = 4, 140
 
 
@@ -58,11 +56,10 @@ async def _verdict(work: Work, question: str) -> tuple[Verdict, list[str]]:
     if not (models := await load(work.meaning.encoder, work.emit)):
         return await chat_model.pick(work, question, passages), remarks
     reader = Reader(*models, question, date.fromisoformat(work.request.today))
+    for link in reader.links(passages):
+        if not any(map(link.leads_to, passages)):
+            passages += filter(link.leads_to, _search(work, link.target)[0])
     verdict = await in_background(lambda _: choose(reader, passages), work.emit)
-    link = verdict.answers and _LINK.search(" ".join(verdict.quotes[0].statements))
-    if link and reader.may_chain and not any(words(link[1]) == words(one.stem) for one in passages):
-        passages += [one for one in _search(work, link[1])[0] if words(link[1]) == words(one.stem)]
-        verdict = await in_background(lambda _: choose(reader, passages), work.emit)
     return verdict, remarks
 
 

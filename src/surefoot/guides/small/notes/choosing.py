@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
-from surefoot.guides.small.notes.reading import LIKELY, SURE, Reader, Reading
+from surefoot.guides.small.notes.reading import LIKELY, SURE, Link, Reader, Reading
 from surefoot.text.figures import figures
 from surefoot.text.passages import Passage, is_row
 from surefoot.text.values import quotes, words
@@ -38,9 +38,9 @@ def choose(reader: Reader, passages: Sequence[Passage]) -> Verdict:
         is_title = reading.odds > 0 and not reading.marked and reading.span not in reading.passage.date
         return Quote(reading.passage, reader.quote(reading), role, reading.span * is_title)
 
-    for link in readings[:2]:
-        if link.score >= LIKELY and (end := _follow(reader, link, passages)):
-            return Verdict([quote(link), quote(end)], min(link.score, end.odds) >= SURE)
+    if chain := _chain(reader, readings, passages):
+        link, end = chain
+        return Verdict([Quote(link.passage, [link.statement]), quote(end)], min(end.score, end.odds) >= SURE)
     if not readings or readings[0].score < LIKELY:
         return Verdict(
             [
@@ -49,7 +49,7 @@ def choose(reader: Reader, passages: Sequence[Passage]) -> Verdict:
             ]
         )
     best, *others = readings
-    rivals = [one for one in others if _disagrees(reader, best, one)]
+    rivals = [one for one in others if one.score >= LIKELY and _disagrees(reader, best, one)]
     newest = max([best, *rivals], key=lambda one: one.passage.date)
     older = next((one for one in [best, *rivals] if one.passage.date < newest.passage.date), None)
     if older and not reader.period:
@@ -76,39 +76,51 @@ def _further(
             for row in sorted(rows, key=lambda row: row.line)
         ]
     if reader.has_two_parts:
-        return [
-            (one, "answer") for one in others[:1] if one.score >= LIKELY and one.passage.file != place.file
+        left = [name for name in reader.names if not quotes(f"{place.file} {place.prose()}", name)]
+        halves = [one for one in others if any(quotes(one.passage.prose(), name) for name in left)]
+        halves.sort(key=lambda one: not any(quotes(one.passage.title, name) for name in left))
+        halves = halves or [
+            one for one in others[:1] if one.score >= LIKELY and one.passage.file != place.file
         ]
-    return [
-        (one, "other")
-        for one in others[:1]
-        if one.score > best.score - SURE and one.odds > 0 and not quotes(best.span, one.span)
+        return [(one, "answer") for one in halves[:1]]
+    close = [one for one in others[:1] if one.score > best.score - SURE and one.odds > 0]
+    # A newer note may not name the person, and so not be the answer, but is worth a look.
+    close += [
+        one
+        for one in others
+        if one.odds >= SURE
+        and one.passage.file != place.file
+        and one.passage.date > place.date
+        and _disagrees(reader, best, one)
     ]
+    return [(one, "other") for one in close if not quotes(best.span, one.span)][:1]
 
 
-def _follow(reader: Reader, link: Reading, passages: Sequence[Passage]) -> Reading | None:
-    """Where the span names another note, that one may hold what was asked: "the neighbour's number"."""
-    if not link.marked or not reader.may_chain:
-        return None
-    for passage in passages:
-        names = [*passage.title.split(", "), *re.findall(r"^#+ (.*)", passage.text)]
-        if (
-            passage.file != link.passage.file
-            and words(link.span) in map(words, names)
-            and passage.statements()
-        ):
-            said = " ".join(link.passage.plain(link.passage.statements()[at]) for at in link.marked)
-            start = replace(link, passage=passage, score=link.score - link.odds)
-            end = reader.marked(start, f"{link.passage.title}. {said}")
-            return end if end.marked and end.odds > LIKELY and not quotes(end.span, link.span) else None
-    return None
+def _chain(
+    reader: Reader, readings: list[Reading], passages: Sequence[Passage]
+) -> tuple[Link, Reading] | None:
+    """A linked note that holds what was asked, as in "the neighbour's number"."""
+    chains = []
+    for link in reader.links(passages):
+        if link.passage.file != (best := readings[0]).passage.file:
+            continue
+        # The extractor takes one step only, and stops at the name that it should have looked up.
+        stops_short = (
+            reader.may_chain and quotes(link.statement, best.span) and quotes(link.target, best.span)
+        )
+        for passage in [one for one in passages if link.leads_to(one) and one.statements()][:2]:
+            end = reader.through(link, passage)
+            is_better = end.score >= max(best.score, LIKELY) or (stops_short and end.odds > LIKELY)
+            if is_better and end.marked and not quotes(link.statement, end.span):
+                chains.append((link, end))
+    return max(chains, key=lambda chain: chain[1].score, default=None)
 
 
 def _disagrees(reader: Reader, best: Reading, other: Reading) -> bool:
     """Whether another note gives a different value of the same kind, for the same thing."""
     if (other.passage.file, other.passage.date) == (best.passage.file, best.passage.date):
         return False
-    if not (best.marked and other.marked) or other.odds < -1 or other.score < LIKELY:
+    if not (best.marked and other.marked) or other.odds < -1:
         return False
     if (
         quotes(best.span, other.span)

@@ -21,10 +21,11 @@ from surefoot.text.values import months, quotes, words
 SURE, LIKELY = 3.0, -7.0
 """The scores from which a reading is given as the answer, and given with a doubt."""
 
-_READ = 4  # Passages that the extractor reads, besides the search's own first.
+_READ = 4  # Passages that the extractor reads, besides the search's own first two.
 _A_HALVING, _IN_PERIOD, _LACKS_NAME, _UNREAD, _EVERY_WORD = 1.5, 4.0, 12.0, -2.0, 4.0
 _ASKS = r"(?i)^\W*(?:is|are|was|were|do|does|did|can|could|has|have|will|should)(?:n.t)?\b"
 _WH = r"(?i)\b(?:what|which|who|whose|whom|when|where|why|how)(?:'?s)?\b"
+_LINK = re.compile(r"\[\[([^][|#]{1,100})[^][]{0,100}\]\]")
 _LISTED = re.compile(r"(?:[-*+•]|\d+[.)])\s")
 
 
@@ -43,6 +44,21 @@ class Reading:
     span: str = ""
     marked: tuple[int, ...] = ()
     odds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Link:
+    """A `[[link]]`, and the statement that has it."""
+
+    passage: Passage
+    statement: str
+    target: str
+
+    def leads_to(self, passage: Passage) -> bool:
+        names = (passage.stem, *passage.context.split(" > "))
+        return passage.file != self.passage.file and words(self.target.rpartition("/")[2]) in map(
+            words, names
+        )
 
 
 class Reader:
@@ -69,14 +85,32 @@ class Reader:
             for at, one in enumerate(passages)
         ]
         best = sorted(ranked, key=lambda one: -one.score)[:_READ]
-        best += [one for one in ranked[:1] if one not in best]
+        best += [one for one in ranked[:2] if one not in best]
         return sorted(map(self.marked, best), key=lambda one: -one.score)
+
+    def links(self, passages: Sequence[Passage]) -> list[Link]:
+        """Those in the search's first passages that stand beside a word of the question."""
+        return [
+            Link(passage, statement, target)
+            for passage in passages[:2]
+            for statement in passage.statements()
+            for target in _LINK.findall(statement)[:1]
+            if self.keywords & set(words(_LINK.sub("", statement))) and not quotes(self.question, target)
+        ][:2]
+
+    def through(self, link: Link, passage: Passage) -> Reading:
+        """A reading of a linked note, which goes on from the line that links to it."""
+        before = f"{sentence(link.passage.title)} {sentence(link.passage.plain(link.statement))}"
+        return self.marked(
+            Reading(passage, self._score(self.question, f"{before} {passage.prose()}")), before
+        )
 
     def marked(self, reading: Reading, after: str = "") -> Reading:
         """With the extractor's view of it. It reads the passage `after` some other text."""
         passage = reading.passage
         if not self.is_english or language_of(passage.text) != "en":
-            return replace(reading, score=reading.score + _UNREAD, odds=_UNREAD)
+            # With no second opinion, the ranker's doubt counts twice.
+            return replace(reading, score=reading.score + _UNREAD + min(reading.score, 0), odds=_UNREAD)
         parts = [sentence(passage.plain(one)) for one in passage.statements()]
         head = f"{after} {sentence(passage.title)}".lstrip()
         found = self._find(self.question, text := " ".join([head, *parts]), *[len(head)] * bool(after))
@@ -122,6 +156,8 @@ class Reader:
         prior = -_A_HALVING * math.log2(1 + place)
         if self.period and any(one.date in self.period for one in passages):
             prior += _IN_PERIOD * (passage.date in self.period)
+        heading = f"{passage.title} {passage.statements()[0] * passage.text.startswith('#')}"
+        prior += _EVERY_WORD * (len(self.keywords & set(words(heading))) > 2)
         # "The Honda's premium" is not in a note that never speaks of a Honda.
         note = " ".join(one.prose() for one in passages if one.file == passage.file)
         note = f"{passage.file} {note}"
