@@ -143,7 +143,7 @@ def command(
     options = {"as_of": as_of and as_of.date().isoformat(), "forge": forge, "fail_below": rules.fail_below}
     vetter = _vetter(options, refresh)
     if rules.can_fail or sarif or not (question and found.targets):
-        from surefoot.apps.vet.progress import progress
+        from surefoot.apps.vet.view import progress
 
         with progress() as shown:
             found.judge(vetter, shown)

@@ -1,6 +1,8 @@
 """Verdicts on the screen: one in full, or several in a table."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.table import Table
@@ -8,6 +10,7 @@ from rich.text import Text
 
 from surefoot.apps.vet.assessment import HEADINGS, Assessment, chart_of, label_of, row_of
 from surefoot.apps.vet.gate.report import TABLE_ROWS, Report, origin_of
+from surefoot.apps.vet.parallel import Progress
 from surefoot.apps.vet.rubric import Level
 from surefoot.core.run import Run
 from surefoot.terminal import ending, parts
@@ -18,6 +21,7 @@ _STYLES = {Level.WELL: "good", Level.SLOW: "good", Level.STABLE: "good", Level.T
 _STYLES |= {Level.AT_RISK: "warn", Level.CANNOT_ASSESS: "warn"}
 _BAR_WIDTH = 40
 _TABLE_WIDTH = 80
+_LOG_SECONDS = 10
 
 
 def show_verdicts(assessments: Sequence[Assessment], run: Run | None) -> None:
@@ -162,3 +166,23 @@ def _level(assessment: Assessment) -> Text:
     level = Text(assessment["level"], _STYLES.get(Level(assessment["level"]), "bad"))
     level.stylize("bold")
     return level
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """How far a run has come: a spinner at a terminal and, in a log, a line now and then."""
+    console, last = stderr(), time.monotonic()
+
+    def log(step: str, done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _LOG_SECONDS:
+            last = time.monotonic()
+            console.print(f"{step}: {done:,} of {total:,}")
+
+    if not console.is_terminal:
+        yield log
+        return
+    with console.status("") as status:
+        yield lambda step, done, total: status.update(
+            text(f"{step}: {done:,} of {total:,}" if total > 1 else step, "quiet")
+        )
