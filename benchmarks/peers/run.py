@@ -19,12 +19,12 @@ import httpx2
 import peer
 
 from surefoot.evals.scoring import Score
-from surefoot.evals.suite import load_suite
+from surefoot.evals.suite import server_of_suite
 from surefoot.evals.summary import rate, summarise
 from surefoot.evals.trial import run_case
 from surefoot.models.embedded.backend import WINDOW
 from surefoot.models.embedded.cache import recall
-from surefoot.models.embedded.server import load
+from surefoot.models.embedded.server import server_of
 
 FRAMEWORKS = ("surefoot", *peer.REQUIREMENTS)
 WARM_UP_SECONDS = 80
@@ -36,7 +36,8 @@ def start_server(model, folder):
     if weights is None:
         raise click.UsageError(f"{model} is not prepared yet. Run: surefoot ask Hello --model {model}")
     os.environ["SUREFOOT_CACHE"] = str(folder / "cache")  # No prompts saved by earlier runs.
-    return load(weights, WINDOW, lambda event: None), f"local:{weights.file}"
+    (server := server_of(weights.file, WINDOW)).make_room(WINDOW)
+    return server, f"local:{weights.file}"
 
 
 def slot(server, action, name):

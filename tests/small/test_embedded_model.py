@@ -14,11 +14,24 @@ import httpx2
 import numpy as np
 import pytest
 import tiny_hub
-from huggingface_hub import constants
+from click.testing import CliRunner
+from huggingface_hub import constants, hf_hub_download
 
 from surefoot import Agent, InputError, Model, Tool, tool
+from surefoot.cli import main
 from surefoot.guides.small import self_check
-from surefoot.models.embedded import backend, cache, convert, download, engine, prefixes, server, sources
+from surefoot.models.embedded import (
+    backend,
+    cache,
+    convert,
+    cores,
+    download,
+    engine,
+    inventory,
+    prefixes,
+    server,
+    sources,
+)
 
 REPO = "acme/tiny"
 SECOND = sources.DEFAULTS[1].repo
@@ -139,42 +152,76 @@ def test_an_unusable_repository_is_refused_before_its_weights_are_fetched(hub, f
     assert not any(path.endswith(".safetensors") for _, path in hub.requests)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("status", [400, 401, 404])
-def test_a_failed_xet_transfer_gives_the_cause_and_the_way_out(hub, tmp_path, status):
-    hub.xet, hub.status = True, status
-    # Xet's native code reads its settings from the environment, once in a process.
-    settings = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
-    settings |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path), "HF_HUB_DISABLE_TELEMETRY": "1"}
-    program = f"from surefoot import Agent; print(Agent('local:{REPO}').run('Hello').reason)"
-    done = subprocess.run(
-        [sys.executable, "-c", program], env=settings, capture_output=True, text=True, timeout=60
-    )
-    assert done.returncode == 0 and "Traceback" not in done.stderr
-    assert "Xet transfer failed" in done.stdout and str(status) in done.stdout
-    assert "HF_HUB_DISABLE_XET=1" in done.stdout and done.stdout.count("\n") == 1
+def test_a_download_goes_on_from_where_it_stopped(hub, monkeypatch):
+    def interrupt(event):
+        if event.type == "progress" and event.done > 20_000:
+            raise asyncio.CancelledError
+
+    monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 4096)
+    with pytest.raises(asyncio.CancelledError):
+        download.fetch(sources.HubModel(REPO), interrupt)
+    hub.sent.clear()
+    assert of_type(events_of(f"local:{REPO}"), "model_replied")
+    assert 0 < hub.sent["model.safetensors"] < len(hub.repos[REPO]["model.safetensors"]) - 10_000
 
 
-@pytest.mark.parametrize(
-    ("error", "told"),
-    [
-        (
-            RuntimeError("CAS service error: https://cas.example/x?Signature=abc\nmore"),
-            "HF_HUB_DISABLE_XET=1",
-        ),
-        (ValueError("Invalid hash"), "HF_HUB_DISABLE_XET=1"),
-        (RuntimeError("IO Error: No space left on device (os error 28)"), "Make room"),
-    ],
-)
-def test_whatever_xet_raises_is_explained(hub, monkeypatch, error, told):
-    def xet_get(**_):
-        raise error
+def test_a_file_that_arrives_damaged_is_not_kept(hub, gguf_file):
+    hub.repos[REPO], hub.garble = {"tiny.gguf": gguf_file.read_bytes()}, lambda body: body[:-1] + b"?"
+    assert "arrived damaged" in events_of(f"local:{REPO}")[-1]["reason"]
+    hub.garble = bytes
+    assert of_type(events_of(f"local:{REPO}"), "model_replied")
 
-    hub.xet = True
-    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", False)
-    monkeypatch.setattr("huggingface_hub.file_download.xet_get", xet_get)
-    reason = events_of(f"local:{REPO}")[-1]["reason"]
-    assert told in reason and str(error)[:12] in reason and "Signature" not in reason
+
+def test_a_checkpoint_is_deleted_once_converted_unless_another_program_fetched_it(hub, tmp_path):
+    def checkpoints():
+        size = len(hub.repos[REPO]["model.safetensors"])
+        return [file for file in tmp_path.rglob("*") if file.stat().st_size == size]
+
+    download.fetch(sources.HubModel(REPO), lambda event: None).file.unlink()
+    assert checkpoints() == []
+    theirs = [hf_hub_download(REPO, name) for name in hub.repos[REPO]]
+    hub.sent.clear()
+    download.fetch(sources.HubModel(REPO), lambda event: None)
+    assert all(map(os.path.exists, theirs)) and not hub.sent["model.safetensors"]
+
+
+def models(*arguments):
+    return CliRunner().invoke(main, ["models", *arguments])
+
+
+def test_the_command_fetches_lists_and_removes(hub, gguf_file, tmp_path):
+    repo, files = inventory.HELPERS["extractor"]
+    hub.repos |= {SECOND: hub.repos[REPO], repo: {file: file.encode() for file in files}}
+    hub.repos["acme/ready"] = {"ready.gguf": gguf_file.read_bytes()}
+    assert "No models yet" in models().stderr
+    assert models("fetch", "local", "local:acme/ready", "extractor").exit_code == 0
+    listed = {model["name"]: model for model in json.loads(models("--json").stdout)}
+    roles = {name: model["role"] for name, model in listed.items()}
+    assert roles == {SECOND: "local", "acme/ready": "chat", repo: "extractor"}
+    assert listed["acme/ready"]["bytes"] == gguf_file.stat().st_size
+    assert models("remove", "local", "acme/ready", "extractor").stdout.count("Removed") == 3
+    assert json.loads(models("--json").stdout) == []
+    assert not [file for file in tmp_path.rglob("*") if file.is_file() and file.stat().st_size > 20_000]
+    assert of_type(events_of("local:acme/ready"), "model_replied")
+
+
+def test_the_command_removes_nothing_unless_it_fetched_all_that_is_named(hub, gguf_file):
+    events_of(f"local:{gguf_file}"), events_of(f"local:{REPO}")
+    for name in (gguf_file.name, str(gguf_file), "nonsense"):
+        refused = models("remove", REPO, name)
+        assert refused.exit_code == 2 and "has been fetched" in refused.stderr
+    assert gguf_file.exists() and [model["name"] for model in json.loads(models("--json").stdout)] == [REPO]
+
+
+def test_an_unfinished_download_is_listed_and_can_be_removed(hub, model_cache):
+    def interrupt(event):
+        if event.text.startswith("Preparing"):
+            raise asyncio.CancelledError
+
+    with pytest.raises(asyncio.CancelledError):
+        download.fetch(sources.HubModel(REPO), interrupt)
+    assert "unfinished" in models().stdout and models("remove", REPO).exit_code == 0
+    assert [file.suffix for file in model_cache.iterdir()] == [".lock"]
 
 
 def test_a_gguf_repository_gives_its_four_bit_file(hub, gguf_file):
@@ -190,7 +237,7 @@ def test_an_interrupted_first_use_leaves_no_broken_model(hub, model_cache, stage
 
     with pytest.raises(asyncio.CancelledError):
         download.fetch(sources.HubModel(REPO), interrupt)
-    assert [file.suffix for file in model_cache.iterdir() if file.suffix != ".lock"] == []
+    assert {file.suffix for file in model_cache.iterdir()} <= {".lock", ".download"}
     assert of_type(events_of(f"local:{REPO}"), "model_replied")
 
 
@@ -306,7 +353,8 @@ def test_a_prompt_without_the_models_tokens_is_not_changed(tmp_path, prompts):
 
 
 def test_the_port_needs_the_key(gguf_file):
-    running = server.load(cache.Weights("tiny", gguf_file), backend.WINDOW, lambda event: None)
+    running = server.server_of(gguf_file, backend.WINDOW)
+    running.make_room(1)
     assert running.address.startswith("http://127.0.0.1:")
     with httpx2.Client(base_url=running.address, trust_env=False) as client:
         assert client.post("/completion", json={"prompt": "a", "n_predict": 1}).status_code == 401
@@ -331,6 +379,36 @@ def test_saved_prompts_stay_under_their_limit(gguf_file, model_cache, monkeypatc
     for letter in "abc":
         events_of(f"local:{gguf_file}", instructions=letter * 300)
     assert 0 < sum(state.stat().st_size for state in (model_cache / "prompts").glob("*.state")) <= 100_000
+
+
+def test_the_model_is_loaded_when_it_is_asked_and_takes_memory_as_prompts_need_it(gguf_file):
+    agent = Agent(model=Model(f"local:{gguf_file}", context_window=6000, max_output_tokens=4))
+    running, rooms = server.server_of(gguf_file, 6000), []
+    for letters in (10, 2500, 10, 5000):
+        rooms.append(running.room)
+        assert agent.run("a" * letters).steps
+    assert [*rooms, running.room] == [0, 2048, 4096, 4096, 6000]
+
+
+@pytest.mark.parametrize(
+    ("files", "limit"),
+    [
+        ({"cpu.max": "150000 100000\n"}, 1),
+        ({"cpu.max": "20000 100000\n"}, 1),
+        ({"cpu.max": "max 100000\n"}, 8),
+        ({"cpu.max": "6400000 100000\n"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "300000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 3),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
+        ({}, 8),
+    ],
+)
+def test_a_containers_cpu_limit_bounds_the_threads(tmp_path, monkeypatch, files, limit):
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(cores, "CGROUPS", tmp_path)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    assert cores.usable_cores() == limit
 
 
 def test_a_question_past_the_window_fails_clearly(gguf_file):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
@@ -74,13 +75,14 @@ def checkpoint(added=(), **config):
 class Hub(ThreadingHTTPServer):
     """Serves `repos`, and answers `status` for any other. `requests` has each method and path.
 
-    With `xet`, it says that the files are in Xet storage, which it refuses like any other path.
+    `sent` counts the bytes of each file that it has served, and `garble` changes them on the way.
     """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.repos, self.requests, self.status, self.xet = {}, [], 403, False
+        self.repos, self.requests, self.status = {}, [], 403
+        self.sent, self.garble = Counter(), bytes
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
 
@@ -94,23 +96,19 @@ class Handler(BaseHTTPRequestHandler):
             body = json.dumps(
                 [{"type": "file", "path": file, "size": 0, "oid": ""} for file in files]
             ).encode()
-        elif path == "/xet-token":
-            body = b"{}"
         else:
             body = files.get(file[0])
-        self.send_response(self.server.status if body is None else 200)
-        self.send_header("Content-Length", str(len(body or b"")))
+        start, size = int(self.headers.get("Range", "bytes=0-")[6:].partition("-")[0]), len(body or b"")
+        self.send_response(self.server.status if body is None else 206 if start else 200)
+        self.send_header("Content-Length", str(size - start))
+        if start:
+            self.send_header("Content-Range", f"bytes {start}-{size - 1}/{size}")
         self.send_header("ETag", hashlib.sha256(body or b"").hexdigest())
         self.send_header("X-Repo-Commit", "1" * 40)
-        if self.server.xet:
-            self.send_header("X-Xet-Hash", "2" * 64)
-            self.send_header("X-Xet-Refresh-Route", f"{self.server.url}/xet-token")
-            self.send_header("X-Xet-Cas-Url", self.server.url)
-            self.send_header("X-Xet-Access-Token", "token")
-            self.send_header("X-Xet-Token-Expiration", str(2**32))
         self.end_headers()
         if body and self.command == "GET":
-            self.wfile.write(body)
+            self.server.sent[file[0]] += size - start
+            self.wfile.write(self.server.garble(body[start:]) if file[0] else body)
 
     do_HEAD = do_GET
 

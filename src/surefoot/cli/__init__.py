@@ -20,6 +20,7 @@ COMMANDS = {
         "chat": "Hold a conversation.",
         **{name: app.summary for name, app in apps().items()},
         "notes": "Index your notes, and remember where they are.",
+        "models": "List, fetch or remove the local models.",
         "eval": "Score and compare models on a suite.",
     },
     "Runs": {

@@ -4,24 +4,26 @@ Native tool calling is the guide that passes everything through. The other, in `
 for a model that needs it.
 """
 
+from collections.abc import Sequence
+
 from surefoot.core.errors import ModelError
-from surefoot.core.messages import Reply, Request
+from surefoot.core.messages import Reply, Request, ToolSpec
 from surefoot.models.base import Backend, Emit
 from surefoot.models.sight import for_model
 
 
-async def prepare(backend: Backend, request: Request, emit: Emit) -> None:
+async def prepare(backend: Backend, tools: Sequence[ToolSpec], emit: Emit) -> None:
     """Get a model and its guide ready. No time limit runs."""
     if backend.guided:
         from surefoot.guides.small.self_check import examine
 
         backend.examine = examine
     await backend.prepare(emit)
-    if backend.guided and request.tools:
+    if backend.guided and tools:
         from surefoot.guides.small.meaning import load
 
         meaning = await load(emit)
-        if any(tool.evidence == "passages" for tool in request.tools):
+        if any(tool.evidence == "passages" for tool in tools):
             from surefoot.guides.small.notes import loading
 
             await loading.load(meaning.encoder, emit)

@@ -70,7 +70,7 @@ async def _ask(action: AskModel, session: Session) -> None:
     backend, request = session.backends[action.role], action.request
     if action.role not in session.prepared:
         with session.clock_stopped():
-            await guides.prepare(backend, request, session.emit)
+            await guides.prepare(backend, request.tools, session.emit)
         session.prepared.add(action.role)
     if trim := window.fit(session.state, session.rules, backend.window):
         session.record(trim)

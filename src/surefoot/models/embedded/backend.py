@@ -1,11 +1,10 @@
-"""The backend for `local`: choose the weights, load them, and try them out once."""
+"""The backend for `local`: choose the weights, and try them out once."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from surefoot.core.errors import InputError
 from surefoot.core.events import Notice, Progress
@@ -14,12 +13,11 @@ from surefoot.models.base import Backend, Emit
 from surefoot.models.embedded import sources
 from surefoot.models.embedded.background import in_background
 from surefoot.models.embedded.cache import Weights, recall, remember
+from surefoot.models.embedded.download import fetch
 from surefoot.models.embedded.engine import LlamaEngine
+from surefoot.models.embedded.server import Server, server_of
 from surefoot.models.engine import Engine
 from surefoot.models.model import Model
-
-if TYPE_CHECKING:
-    from surefoot.models.embedded.server import Server
 
 WINDOW = 4096
 _OPTIONS = ("steering", "call_checks", "answer_prompt")
@@ -32,7 +30,7 @@ def connect(model: Model) -> Backend:
 class EmbeddedBackend(Backend):
     window = None
     guided = True
-    _server: "Server"
+    _server: Server
 
     def __init__(self, model: Model) -> None:
         self.name = model.name
@@ -51,7 +49,7 @@ class EmbeddedBackend(Backend):
             weights = await _fetch(self._source, emit)
         else:
             weights = recall("local") or await self._choose(emit)
-        await self._load(weights, emit)
+        self._use(weights)
         await self._check(weights, emit)
         self.name = f"local:{weights.name}"
 
@@ -73,13 +71,8 @@ class EmbeddedBackend(Backend):
         finally:
             self._server.busy.release()
 
-    async def _load(self, weights: Weights, emit: Emit) -> None:
-        def load(report: Emit) -> "Server":
-            from surefoot.models.embedded import server
-
-            return server.load(weights, self._model.context_window or WINDOW, report)
-
-        self._server = await in_background(load, emit)
+    def _use(self, weights: Weights) -> None:
+        self._server = server_of(weights.file, self._model.context_window or WINDOW)
 
     async def _choose(self, emit: Emit) -> Weights:
         """Go down the list until a model can be had and makes a simple call."""
@@ -93,7 +86,7 @@ class EmbeddedBackend(Backend):
 
     async def _adopt(self, source: sources.HubModel, emit: Emit) -> Weights:
         weights = await _fetch(source, emit)
-        await self._load(weights, emit)
+        self._use(weights)
         if "calling" in await self._check(weights, emit):
             self._server.stop()
             raise sources.Unusable(f"{weights.name} could not make a simple tool call", "Name another model.")
@@ -119,6 +112,4 @@ class EmbeddedBackend(Backend):
 async def _fetch(source: sources.HubModel, emit: Emit) -> Weights:
     if weights := recall(str(source)):
         return weights
-    from surefoot.models.embedded.download import fetch
-
     return await in_background(partial(fetch, source), emit)

@@ -5,16 +5,15 @@ import re
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import httpx2
 
 from surefoot.core.errors import Fault, ModelError
 from surefoot.core.messages import Usage
+from surefoot.models.embedded.background import in_background
+from surefoot.models.embedded.server import Server
 from surefoot.models.engine import Turn, Written
-
-if TYPE_CHECKING:
-    from surefoot.models.embedded.server import Server
 
 _GREEDY = {"temperature": 0, "cache_prompt": True}
 _RUNAWAY = "0" * 24  # A small model that invents a number can go on with zeros until its cap.
@@ -29,12 +28,11 @@ _SAMPLE = re.compile(r"^(<tool_call>)(\[\n.*?\n\])(</tool_call>)$", re.MULTILINE
 class LlamaEngine:
     """Dropping a request's connection stops the model."""
 
-    def __init__(self, server: "Server", cap: int | None, continues: bool) -> None:
+    def __init__(self, server: Server, cap: int | None, continues: bool) -> None:
         self.window, self.cap, self.continues = server.window, cap, continues
-        self._prefixes, self._tokens = server.prefixes, server.tokens
+        self._server = server
         self._rendered: dict[tuple[Turn, ...], str] = {}
         self._client = httpx2.AsyncClient(
-            base_url=server.address,
             headers={"Authorization": f"Bearer {server.key}", "Connection": "close"},
             timeout=None,
             trust_env=False,  # A proxy must not see the prompts.
@@ -54,7 +52,7 @@ class LlamaEngine:
         rule = f'" " value ({" | ".join(map(json.dumps, endings))})' if endings else "value"
         settings = {} if schema is None else _grammar(rule, schema)
         written = await self._generate(turns, opening, {"n_predict": max_tokens, **settings}, on_text)
-        return written if schema is None else replace(written, text=self._tokens.restore(written.text))
+        return written if schema is None else replace(written, text=self._server.tokens.restore(written.text))
 
     async def __aenter__(self) -> Self:
         return self
@@ -69,7 +67,7 @@ class LlamaEngine:
         settings: dict[str, Any],
         on_text: Callable[[str], None] | None,
     ) -> Written:
-        prompt, warming = await self._prepare(turns, opening)
+        prompt, warming = await self._prepare(turns, opening, settings["n_predict"])
         settings = settings if _RUNAWAY in prompt else settings | {"stop": [_RUNAWAY]}
         pieces = []
         async with self._open(
@@ -86,32 +84,40 @@ class LlamaEngine:
                     return Written("".join(pieces), warming + _usage(chunk), chunk["stop_type"] != "eos")
         raise ModelError("The embedded model stopped in the middle of a reply. Try again.", "outage")
 
-    async def _prepare(self, turns: Sequence[Turn], opening: str) -> tuple[str, Usage]:
+    async def _prepare(self, turns: Sequence[Turn], opening: str, reply: int) -> tuple[str, Usage]:
         """Render the prompt in the model's own template, and get the server past its system part."""
+        await self._make_room(1)
         key = tuple(turns)
         if key not in self._rendered:
             messages = [{"role": turn.role, "content": self._content(turn)} for turn in turns]
             self._rendered = {key: (await self._post("/apply-template", messages=messages))["prompt"]}
         tag = _CALL if opening.startswith(_CALL) else ""
-        prompt = self._rendered[key] + tag + self._tokens.defuse(opening.removeprefix(tag))
+        prompt = self._rendered[key] + tag + self._server.tokens.defuse(opening.removeprefix(tag))
+        if len(prompt.encode(errors="replace")) + reply > self._server.room:  # A token is a byte at least.
+            tokens = (await self._post("/tokenize", content=prompt, add_special=True))["tokens"]
+            await self._make_room(len(tokens) + reply + 1)
         before, system, _ = prompt.partition(self._content(turns[0]) or "\0")
         usage = await self._reach(before + system) if system and turns[0].role == "system" else Usage()
-        self._prefixes.held = prompt
+        self._server.prefixes.held = prompt
         return prompt, usage
+
+    async def _make_room(self, tokens: int) -> None:
+        if min(tokens, self.window) > self._server.room:
+            await in_background(lambda _: self._server.make_room(tokens), lambda _: None)
 
     def _content(self, turn: Turn) -> str:
         parts = _SAMPLE.split(turn.content, 1) if turn.role == "system" else [turn.content]
-        parts[::2] = map(self._tokens.defuse, parts[::2])
+        parts[::2] = map(self._server.tokens.defuse, parts[::2])
         return "".join(parts)
 
     async def _reach(self, prefix: str) -> Usage:
-        if self._prefixes.held.startswith(prefix):
+        if self._server.prefixes.held.startswith(prefix):
             return Usage()
-        await self._prefixes.restore_nearest(prefix, self._slot_action)
-        if self._prefixes.has(prefix):
+        await self._server.prefixes.restore_nearest(prefix, self._slot_action)
+        if self._server.prefixes.has(prefix):
             return Usage()
         reply = await self._post("/completion", prompt=prefix, n_predict=0, **_GREEDY)
-        await self._prefixes.save(prefix, self._slot_action)
+        await self._server.prefixes.save(prefix, self._slot_action)
         return Usage(input_tokens=reply["timings"]["prompt_n"])
 
     async def _slot_action(self, action: str, filename: str) -> None:
@@ -125,7 +131,7 @@ class LlamaEngine:
     async def _open(self, path: str, body: dict[str, Any]) -> AsyncIterator[httpx2.Response]:
         content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
         try:
-            async with self._client.stream("POST", path, content=content) as response:
+            async with self._client.stream("POST", self._server.address + path, content=content) as response:
                 if response.is_error:
                     raise _failure(json.loads(await response.aread())["error"])
                 yield response

@@ -37,8 +37,12 @@ def cached(repo: str, files: Sequence[str]) -> Path | None:
 def keep(repo: str, files: Sequence[str], report: Emit) -> Path:
     """Put files in the hub's cache, which other programs share, and return the path of the last."""
     blobs = Path(hub.constants.HF_HUB_CACHE, repo_folder_name(repo_id=repo, repo_type="model"), "blobs")
-    _transfer(repo, files, lambda file, tag: blobs / tag, report)
-    return [Path(hub.hf_hub_download(repo, file)) for file in files][-1]  # It only links them.
+    fetched = _transfer(repo, files, lambda file, tag: blobs / tag, report)
+    paths = [Path(hub.hf_hub_download(repo, file)) for file in files]  # It only links them.
+    if not paths[-1].is_symlink():  # Or, where there are no links, copies them.
+        for blob in fetched:
+            blob.unlink(missing_ok=True)
+    return paths[-1]
 
 
 @contextmanager
@@ -48,7 +52,11 @@ def borrow(repo: str, files: Sequence[str], folder: Path, report: Emit) -> Itera
         yield last.parent
     else:
         _transfer(repo, files, lambda file, tag: folder / file, report)
-        yield folder
+        try:
+            yield folder
+        except (ValueError, LookupError):  # A second try would go no better.
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
     shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -59,8 +67,8 @@ def read(repo: str, file: str) -> bytes:
     return reply.content
 
 
-def _transfer(repo: str, files: Sequence[str], place: Callable[[str, str], Path], report: Emit) -> None:
-    """`place` says where a file goes, given its name and the tag of its content."""
+def _transfer(repo: str, files: Sequence[str], place: Callable[[str, str], Path], report: Emit) -> list[Path]:
+    """The files that were fetched. `place` says where each goes, given its name and its content's tag."""
     facts = {file: hub.get_hf_file_metadata(hub.hf_hub_url(repo, file)) for file in files}
     if not all(re.fullmatch(r"[\w-]+", one.etag or "") for one in facts.values()):
         raise OSError("the reply is not the hub's")
@@ -71,11 +79,14 @@ def _transfer(repo: str, files: Sequence[str], place: Callable[[str, str], Path]
     def advance(done: int) -> None:
         report(Progress(text=f"Downloading {repo}", done=before + done, total=total))
 
+    fetched = []
     for file, one in facts.items():
         if not (path := place(file, str(one.etag))).exists():
             _finish(hub.hf_hub_url(repo, file), path, str(one.etag), one.size, advance)
+            fetched.append(path)
         advance(one.size or 0)
         before += one.size or 0
+    return fetched
 
 
 def _finish(url: str, path: Path, tag: str, size: int | None, advance: Callable[[int], None]) -> None:

@@ -1,49 +1,75 @@
-"""llama.cpp's server, inside this process. A model is loaded once and stays until the process ends."""
+"""llama.cpp's server, inside this process. A model is loaded when it is first asked, and then stays."""
 
 import atexit
 import os
+import platform
 import secrets
 import threading
 from pathlib import Path
+from typing import Any
 
-import xllamacpp as llama
-
-from surefoot.core.events import Progress
-from surefoot.models.base import Emit
-from surefoot.models.embedded.cache import Weights
+from surefoot.models.embedded.cores import usable_cores
 from surefoot.models.embedded.prefixes import Prefixes
 from surefoot.models.embedded.sources import Unusable
 from surefoot.models.embedded.vocabulary import control_tokens
 
 _SILENT = -1
 _BATCH = 128  # A request can be cancelled only between batches.
+_FIRST_ROOM = 2048  # Tokens. The engine fills the memory for all its room at once, and few turns need more.
 
 _servers: dict[tuple[Path, int], "Server"] = {}
-_loading = threading.Lock()
 
 
 class Server:
-    """One loaded model, which only holders of `key` can use. Hold `busy` for a whole turn."""
+    """One model, which only holders of `key` can use. Hold `busy` for a whole turn.
+
+    Attributes:
+        room: The part of `window` that has memory now. It is 0 until the model is loaded.
+    """
 
     def __init__(self, file: Path, window: int) -> None:
         self._file = file
-        self.window = window
+        self.window, self.room = window, 0
         self.key = secrets.token_urlsafe(32)
         self.busy = threading.Lock()
-        self.prefixes = Prefixes(file, llama.__version__)
-        self._native = llama.Server(self._settings(file))
-        self.tokens = control_tokens(file)
-        self.address: str = self._native.listening_address
+        self._loading = threading.Lock()
+        self._native: Any = None
 
-    def _settings(self, file: Path) -> llama.CommonParams:
+    def make_room(self, tokens: int) -> None:
+        """Load the model with room for these tokens, as far as the window allows. This blocks."""
+        import xllamacpp as llama
+
+        room = min(self.window, max(_FIRST_ROOM, 1 << (tokens - 1).bit_length()))
+        with self._loading:
+            if room <= self.room:
+                return
+            self._native, self.room = None, 0
+            try:
+                self.prefixes = Prefixes(self._file, llama.__version__)
+                self._native = llama.Server(self._settings(room))
+            except (RuntimeError, OSError) as error:
+                way_out = "Check that it is a whole GGUF file, and that it fits in memory."
+                raise Unusable(f"{self._file} could not be loaded", way_out) from error
+            self.tokens = control_tokens(self._file)
+            self.address: str = self._native.listening_address
+            self.room = room
+
+    def stop(self) -> None:
+        """Unload the model."""
+        with self._loading:
+            self._native, self.room = None, 0
+
+    def _settings(self, room: int) -> Any:
+        import xllamacpp as llama
+
         settings = llama.CommonParams()
-        settings.model.path = str(file)
+        settings.model.path = str(self._file)
         settings.model_alias = {"local"}  # The list of models needs no key, and would show the path.
         settings.hostnames = ["127.0.0.1"]
         settings.api_keys = [self.key]
         settings.ui = settings.endpoint_slots = False
         settings.verbosity = _SILENT
-        settings.n_ctx = self.window
+        settings.n_ctx = room
         settings.n_batch = settings.n_ubatch = _BATCH
         settings.n_threads_http = 2
         settings.warmup = False
@@ -52,38 +78,23 @@ class Server:
         settings.default_template_kwargs = {"enable_thinking": "false"}
         # The default puts as many layers on a GPU as fit. Measuring that is wasted without one.
         settings.fit_params = any(device["name"] != "CPU" for device in llama.get_device_info())
-        # The CPU kernels copy the weights into their own layout, so a mapped file would count twice.
-        settings.load_mode = llama.llama_load_mode.LLAMA_LOAD_MODE_NONE
+        if platform.machine().lower() in ("x86_64", "amd64"):
+            settings.load_mode, settings.no_extra_bufts = llama.llama_load_mode.LLAMA_LOAD_MODE_MMAP, True
+        else:  # The kernels copy the weights into their own layout, so a mapped file would count twice.
+            settings.load_mode = llama.llama_load_mode.LLAMA_LOAD_MODE_NONE
         # llama.cpp counts the machine's cores, even where this process may use only some.
-        if hasattr(os, "sched_getaffinity") and (allowed := len(os.sched_getaffinity(0))) != os.cpu_count():
-            settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = allowed
+        if (cores := usable_cores()) < (os.cpu_count() or 1):
+            settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = cores
         return settings
 
-    def stop(self) -> None:
-        """Unload the model."""
-        with _loading:
-            if _servers.pop((self._file, self.window), None):
-                del self._native
 
-
-def load(weights: Weights, window: int, report: Emit) -> Server:
-    """The running server for a model, started if need be. This blocks."""
-    key = weights.file, window
-    with _loading:
-        if key not in _servers:
-            report(Progress(text=f"Loading {weights.name}"))
-            try:
-                _servers[key] = Server(*key)
-            except (RuntimeError, OSError) as error:
-                way_out = "Check that it is a whole GGUF file, and that it fits in memory."
-                raise Unusable(f"{weights.file} could not be loaded", way_out) from error
-        return _servers[key]
+def server_of(file: Path, window: int) -> Server:
+    """The process's one server for a model. It may not be loaded yet."""
+    return _servers.setdefault((file, window), Server(file, window))
 
 
 @atexit.register
 def stop_all() -> None:
     """A server's threads must end before the interpreter does."""
-    with _loading:
-        running = list(_servers.values())
-    for server in running:
+    for server in list(_servers.values()):
         server.stop()
