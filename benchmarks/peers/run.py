@@ -19,7 +19,7 @@ import httpx2
 import peer
 
 from surefoot.evals.scoring import Score
-from surefoot.evals.suite import server_of_suite
+from surefoot.evals.suite import load_suite
 from surefoot.evals.summary import rate, summarise
 from surefoot.evals.trial import run_case
 from surefoot.models.embedded.backend import WINDOW
