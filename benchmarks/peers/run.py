@@ -5,6 +5,7 @@
 The folder gets an environment for each peer, and the results. Tasks that are in it are not run again.
 """
 
+import hashlib
 import itertools
 import json
 import os
@@ -27,7 +28,13 @@ from surefoot.models.embedded.cache import recall
 from surefoot.models.embedded.server import server_of
 
 FRAMEWORKS = ("surefoot", *peer.REQUIREMENTS)
-WARM_UP_SECONDS = 80
+TASKS, WARM_UP_SECONDS = 20, 180
+
+
+def tasks():
+    """Everyday requests that were set aside and are one message long, in an order that nobody chose."""
+    cases = [case for case in load_suite("everyday-held-out").cases if not case.earlier]
+    return sorted(cases, key=lambda case: hashlib.sha256(case.id.encode()).digest())[:TASKS]
 
 
 def start_server(model, folder):
@@ -87,16 +94,14 @@ def print_table(folder, bound):
 @click.option("--python", default=sys.executable, help="For the peers' environments: 3.12 or later.")
 @click.option("--model", default="local", show_default=True, help="An embedded model.")
 @click.option("--only", type=click.Choice(FRAMEWORKS), multiple=True)
-@click.option("--bound", default=40.0, show_default=True, help="The seconds that a task may take.")
+@click.option("--bound", default=180.0, show_default=True, help="The seconds that a task may take.")
 @click.option("--stop-after", default=float("inf"), help="Start no task that could end after these seconds.")
 def main(folder, python, model, only, bound, stop_after):
     deadline = time.monotonic() + stop_after
     folder.mkdir(parents=True, exist_ok=True)
     server, model = start_server(model, folder)
     # The frameworks take turns, so that a change in the machine's load falls on them alike.
-    for case, name in itertools.product(
-        load_suite("general").select(tags=["peers"]).cases, only or FRAMEWORKS
-    ):
+    for case, name in itertools.product(tasks(), only or FRAMEWORKS):
         file = folder / f"{name}.jsonl"
         if case.id in read_scores(file) or time.monotonic() + bound > deadline:
             continue

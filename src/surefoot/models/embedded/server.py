@@ -45,7 +45,7 @@ class Server:
                 return
             self._native, self.room = None, 0
             try:
-                self.prefixes = Prefixes(self._file, llama.__version__)
+                self.prefixes = Prefixes(self._file, f"{llama.__version__} plain attention")
                 self._native = llama.Server(self._settings(room))
             except (RuntimeError, OSError) as error:
                 way_out = "Check that it is a whole GGUF file, and that it fits in memory."
@@ -78,6 +78,8 @@ class Server:
         settings.default_template_kwargs = {"enable_thinking": "false"}
         # The default puts as many layers on a GPU as fit. Measuring that is wasted without one.
         settings.fit_params = any(device["name"] != "CPU" for device in llama.get_device_info())
+        if not settings.fit_params:  # On a processor, plain attention is the faster.
+            settings.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
         if platform.machine().lower() in ("x86_64", "amd64"):
             settings.load_mode, settings.no_extra_bufts = llama.llama_load_mode.LLAMA_LOAD_MODE_MMAP, True
         else:  # The kernels copy the weights into their own layout, so a mapped file would count twice.
