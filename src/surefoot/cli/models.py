@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Sequence
 
 import click
-from rich.filesize import decimal
 
 from surefoot import guides
 from surefoot.core.errors import InputError
@@ -15,7 +14,7 @@ from surefoot.models.embedded.backend import EmbeddedBackend
 from surefoot.models.embedded.download import fetch_files
 from surefoot.models.model import Model
 from surefoot.terminal.live import LiveView
-from surefoot.terminal.text import one_line
+from surefoot.terminal.models import label, list_models
 
 
 @click.command(
@@ -56,9 +55,9 @@ def _remove(names: Sequence[str], as_json: bool) -> None:
         raise click.UsageError("Name the models to remove. surefoot models lists them.")
     chosen = _named(names)
     for model in chosen:
-        size = model.size
+        shown = label(model)
         inventory.remove(model)
-        click.echo(f"Removed {one_line(model.name)} ({decimal(size)}).", err=as_json)
+        click.echo(f"Removed {shown}.", err=as_json)
     if as_json:
         print_json({"removed": [model.name for model in chosen]})
 
@@ -79,6 +78,4 @@ def _list(models: Sequence[inventory.Held], as_json: bool) -> None:
     elif not models:
         click.echo("No models yet. The first run fetches them, or: surefoot models fetch", err=True)
     else:
-        click.secho(f"{'ROLE':<10}  {'SIZE':>8}  NAME", dim=True)
-        for model in models:
-            click.echo(f"{model.role:<10}  {decimal(model.size):>8}  {one_line(model.name)}")
+        list_models(models)

@@ -12,7 +12,7 @@ import httpx2
 import huggingface_hub as hub
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.file_download import http_get, repo_folder_name
-from huggingface_hub.utils import build_hf_headers
+from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from surefoot.core.errors import ModelError
@@ -63,7 +63,7 @@ def borrow(repo: str, files: Sequence[str], folder: Path, report: Emit) -> Itera
 def read(repo: str, file: str) -> bytes:
     """A small file, which is not kept."""
     reply = hub.get_session().get(hub.hf_hub_url(repo, file), headers=build_hf_headers())
-    hub.utils.hf_raise_for_status(reply)
+    hf_raise_for_status(reply)
     return reply.content
 
 
