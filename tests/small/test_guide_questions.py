@@ -27,6 +27,38 @@ def test_a_tool_is_tried_though_the_model_would_decline():
 
 
 @pytest.mark.parametrize(
+    ("question", "field", "is_answer"),
+    [
+        ("When is the ferry to Dover?", "time", True),
+        ("When is the ferry to Dover?", "eta", True),
+        ("Wann geht die Fähre nach Dover?", "starts_at", True),
+        ("When is the ferry to Dover?", "created", False),
+    ],
+)
+def test_when_finds_a_time_whose_name_fits_loosely(question, field, is_answer):
+    @tool(effect="read")
+    def next_ferry(port: str) -> dict:
+        """Get the next ferry to a port."""
+        return {"port": port, field: "16:05", "ship": "Gull"}
+
+    run = agent(Toy(call("next_ferry", port="Dover")), next_ferry).run(question)
+    assert "16:05" in run.answer and ("could not tell" not in run.answer) == is_answer
+
+
+@pytest.mark.parametrize(("time", "is_dated"), [("16:05", False), ("2031-05-04 16:05", True)])
+def test_a_lookup_asks_for_one_call_and_gives_todays_date_only_beside_another(time, is_dated):
+    @tool(effect="read")
+    def high_tide(harbour: str) -> dict:
+        """Get the time of the next high tide in a harbour."""
+        return {"harbour": harbour, "time": time}
+
+    toy = Toy(call("high_tide", harbour="Cork"))
+    agent(toy, high_tide).run("When is high tide in Cork?")
+    _, wording = toy.prompts
+    assert ("Today's date" in wording) == is_dated
+
+
+@pytest.mark.parametrize(
     ("question", "holds", "lacks"),
     [
         ("Which customer has the highest balance?", ["Sam Reed", "620"], ["Nora"]),

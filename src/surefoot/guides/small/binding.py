@@ -271,6 +271,9 @@ def _wanted(work: Work, query: Query, path: Path, want: str, after: int) -> tupl
         # The verb says which date "when" is about.
         near = (work.meaning.near(word, title) for word in query.untagged if len(word) > 3 and text)
         score += 0.5 * max(max(near, default=0) - _NOISE, 0) * (score >= WEAK)
+        # A field's values are evidence too, where its name alone is a loose fit.
+        if _NOISE <= score < STRONG and table.kind(column) == "moment" and work.meaning.asks_time(want):
+            score = STRONG
         said = words(str(cell(table.rows[0], column))[:2000])
         is_said = any(len(word) > 3 and word in said for word in words(want))
         if column[1] in (BARE, TEXT):

@@ -90,7 +90,7 @@ async def _answer(work: Work, findings: list[Finding]) -> Reply:
         told = "\n\n".join(one.text for one in findings)
         if len(findings) == 1 and (one := findings[0]).facts:
             is_long = not one.values and len(one.text) > _SHORT
-            written = await wording.word(work, one.facts, stream=is_long)
+            written = await wording.word(work, one.facts, is_checked=not is_long)
             if is_long or wording.is_faithful(work, written.text, one.facts, one.values):
                 told, stop = written.text.strip(), "length" if written.cut else stop
             else:

@@ -111,6 +111,9 @@ class Meaning:
         openings = (" ".join(text.split()[:size]) for size in (1, 2))
         return any(self._which(opening, ["how much", "how many"]) is not None for opening in openings)
 
+    def asks_time(self, text: str) -> bool:
+        return self._which(text, ["when"]) is not None
+
     def is_pleasantry(self, text: str) -> bool:
         return self._which(text.strip(" .!?"), _PLEASANTRIES) is not None
 

@@ -8,7 +8,7 @@ from surefoot.core.messages import ToolCall, ToolSpec
 from surefoot.guides.small import drafting, message
 from surefoot.guides.small.binding import concerns
 from surefoot.guides.small.identifiers import nouns, schema_of
-from surefoot.guides.small.meaning import ON_TOPIC, STRONG, WEAK
+from surefoot.guides.small.meaning import ON_TOPIC, STRONG, WEAK, spaced
 from surefoot.guides.small.query import Query
 from surefoot.guides.small.records import is_key
 from surefoot.guides.small.schemas import (
@@ -36,7 +36,9 @@ async def drafted(work: Work, query: Query, only: ToolSpec | None = None) -> lis
     said, calls = " ".join([text, work.request.instructions, *work.request.said[-3:]]), []
     # Code does the filtering of a list, so it must see every row.
     grammars = drafting.grammars(tools, text, bare=query.computes and not query.names and not guarded)
-    mentions = query.names if work.reads else message.mentions(work)
+    # A word of a tool's own name is not an argument that the model has left out.
+    names = [name for name in query.names if not any(quotes(spaced(tool.name), name) for tool in tools)]
+    mentions = names if work.reads else message.mentions(work)
     drafts = await drafting.draft(work, text, grammars, mentions)
     for first in drafts:
         tool = work.tools[first.name]

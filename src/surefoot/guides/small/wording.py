@@ -23,11 +23,12 @@ _TALKING = (
     "but you cannot act in the real world or look things up."
 )
 _DAY = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d(?![\w/-]|\.\w)")
+_YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 _EARLIER = 8  # Messages.
 
 
-def system(work: Work, role: str) -> Turn:
-    parts = [role, work.request.instructions, f"Today's date is {work.request.today}."]
+def system(work: Work, role: str, *, dated: bool = True) -> Turn:
+    parts = [role, work.request.instructions, f"Today's date is {work.request.today}." * dated]
     return Turn("system", "\n\n".join(filter(None, parts)))
 
 
@@ -38,12 +39,16 @@ def complaints(work: Work) -> list[str]:
     return [one.text for one in said[last:] if one.nudge in ("empty", "grounding", "check", "output")][-2:]
 
 
-async def word(work: Work, facts: str, *, stream: bool = True) -> Written:
-    """The answer to the message: from `facts`, or else from the conversation and what the model knows."""
+async def word(work: Work, facts: str, *, is_checked: bool = False) -> Written:
+    """The answer to the message: from `facts`, or else from the conversation and what the model knows.
+
+    One that `is_checked` is not streamed. It gets today's date only to compare with another: a small model
+    would work it into the answer, which the check then refuses.
+    """
     output = work.request.output
     form = [] if output is None else [f"Answer in JSON, to this schema: {json.dumps(output)}"]
     opening, question, demands = (
-        system(work, _ANSWERING if facts else _TALKING),
+        system(work, _ANSWERING if facts else _TALKING, dated=not is_checked or bool(_YEAR.search(facts))),
         _question(work),
         [*form, *complaints(work)],
     )
@@ -58,7 +63,9 @@ async def word(work: Work, facts: str, *, stream: bool = True) -> Written:
         *([] if facts else _earlier(work, room // 2)),
         Turn("user", "\n\n".join([question, *demands])),
     ]
-    return await work.write(turns, stream=stream, schema=None if output is None else for_grammar(output))
+    return await work.write(
+        turns, stream=not is_checked, schema=None if output is None else for_grammar(output)
+    )
 
 
 def _question(work: Work) -> str:
