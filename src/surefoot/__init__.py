@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from surefoot.agent import Agent
-    from surefoot.core.errors import InputError, ModelError, OutcomeUnknown, ToolError
+    from surefoot.core.errors import InputError, JournalError, ModelError, OutcomeUnknown, ToolError
     from surefoot.core.events import (
         ApprovalRequested,
         CallFinished,
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from surefoot.core.run import Call, Run
     from surefoot.models.base import Backend
     from surefoot.models.model import Model
+    from surefoot.runtime.stores.listing import RunSummary
     from surefoot.text.evidence import unsupported_figures
     from surefoot.tools.checklist import checklist_tools
     from surefoot.tools.context import Context
@@ -58,6 +59,7 @@ __all__ = [
     "Event",
     "File",
     "InputError",
+    "JournalError",
     "Model",
     "ModelAsked",
     "ModelError",
@@ -75,6 +77,7 @@ __all__ = [
     "RunResumed",
     "RunStarted",
     "RunStopped",
+    "RunSummary",
     "StateChanged",
     "TextDelta",
     "Tool",
@@ -90,12 +93,13 @@ __all__ = [
 # Names are imported on first use, so that `surefoot --help` does not pay for the loop. The rest are events.
 _HOMES = {
     "agent": ("Agent",),
-    "core.errors": ("InputError", "ModelError", "OutcomeUnknown", "ToolError"),
+    "core.errors": ("InputError", "JournalError", "ModelError", "OutcomeUnknown", "ToolError"),
     "core.files": ("File",),
     "core.messages": ("Due", "Price", "Reply", "Request", "ToolCall", "Usage"),
     "core.run": ("Call", "Run"),
     "models.base": ("Backend",),
     "models.model": ("Model",),
+    "runtime.stores.listing": ("RunSummary",),
     "text.evidence": ("unsupported_figures",),
     "tools.checklist": ("checklist_tools",),
     "tools.context": ("Context",),

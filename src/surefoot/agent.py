@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, Self
 
-from surefoot.core.errors import InputError
+from surefoot.core.errors import InputError, JournalError
 from surefoot.core.events import Event
 from surefoot.core.generics import Deps, Output
 from surefoot.core.history import RESULT_LIMIT
@@ -24,10 +25,11 @@ from surefoot.runtime.children import AgentTool, relay
 from surefoot.runtime.journal import Journal
 from surefoot.runtime.launch import launch, stream
 from surefoot.runtime.order import Files, History, Meta, Order, follow, start
-from surefoot.runtime.runs import Runs, home_folder
+from surefoot.runtime.runs import Runs
 from surefoot.runtime.secrets import Secrets
 from surefoot.runtime.session import Parent, Session
-from surefoot.runtime.stores.files import FileStore
+from surefoot.runtime.stores.listing import Moment, Query, RunSummary
+from surefoot.runtime.stores.location import home_folder, open_store
 from surefoot.runtime.toolbox import McpConfig, Toolbox
 from surefoot.runtime.user_code import AfterCall, BeforeCall, Instructions, OnApproval, UserCode
 from surefoot.tools.tool import UNDECLARED, Approval, Tool, as_tool
@@ -61,6 +63,8 @@ class Agent(Generic[Deps, Output]):
         output: The type that the answer must fit: any that pydantic validates.
         mcp: The path of an `mcpServers` file, or the same as a mapping.
         home: The folder for journals. By default `SUREFOOT_HOME`, else the user's data folder.
+        store: A `postgresql://` URL, to keep the journals there instead. Unless `home` is given, the
+            default is `SUREFOOT_STORE`.
     """
 
     if not TYPE_CHECKING:  # `Generic` would refuse `Agent[Deps]`, whose output is left to its default.
@@ -87,6 +91,7 @@ class Agent(Generic[Deps, Output]):
         output: "type[Output] | TypeForm[Output] | None" = None,
         mcp: McpConfig | None = None,
         home: str | os.PathLike[str] | None = None,
+        store: str | os.PathLike[str] | None = None,
     ) -> None:
         named: dict[Role, str | Model | None] = {
             "main": model or os.environ.get("SUREFOOT_MODEL") or "local",
@@ -95,10 +100,10 @@ class Agent(Generic[Deps, Output]):
         }
         self._models = {role: Model(m) if isinstance(m, str) else m for role, m in named.items() if m}
         self._home = home_folder(home)
-        self._runs = Runs(FileStore(self._home))
+        self._runs = Runs(open_store(store, home))
         self._output = None if output is None else _output_type(output)
         own = list(map(as_tool, tools))
-        self._keys = [model.api_key for model in self._models.values()]
+        self._keys = [*(model.api_key for model in self._models.values()), *self._runs.store.passwords]
         self._keys += [key for tool in own if isinstance(tool, AgentTool) for key in tool.keys]
         required = [require] if isinstance(require, str) else require
         rules = Rules(
@@ -127,7 +132,7 @@ class Agent(Generic[Deps, Output]):
 
     @property
     def home(self) -> Path:
-        """The folder that holds this agent's runs."""
+        """The folder that holds this agent's runs, unless they are in another `store`."""
         return self._home
 
     @property
@@ -251,6 +256,27 @@ class Agent(Generic[Deps, Output]):
         """A stored run, as it stands."""
         return self._with_output(self._runs.get(run_id))
 
+    def runs(
+        self,
+        *,
+        status: str | None = None,
+        meta: Meta = None,
+        since: Moment = None,
+        before: Moment = None,
+        limit: int = 20,
+        after: str | None = None,
+    ) -> list[RunSummary]:
+        """A page of the store's runs, whichever agent made them, from the one that changed last.
+
+        Args:
+            meta: Keys and values that the run's `meta` must all have.
+            since: With `before`, bounds on when it last changed: a `datetime`, or Unix time.
+            after: The `cursor` of the last run of the page before.
+        """
+        if not (isinstance(limit, int) and limit > 0):
+            raise InputError(f"limit must be a whole number above 0, not {limit!r:.60}.")
+        return self._runs.summaries(limit, Query.checked(status, meta, since, before, after))
+
     def approve(self, run_id: str, call_id: str | None = None, *, by: str | None = None) -> None:
         """Say yes to a pending call, or to all of them. `by` names who did. Nothing runs until `resume`."""
         decisions.decide(self._runs, run_id, call_id, approved=True, by=by)
@@ -316,12 +342,14 @@ class Agent(Generic[Deps, Output]):
         emit: Emit | None = None,
         caught_up: Callable[[], Awaitable[None]] | None = None,
     ) -> Run[Output]:
-        if order.question is None:
-            self._runs.require(order.run_id)
         journal = Journal(self._runs, order.run_id, self._secrets())
         session = await self._session(order, journal, emit, caller=caller, caught_up=caught_up)
         await launch(order, session)
-        return self._with_output(self._runs.view(journal.state))
+        run = journal.state.view()
+        if any(slot.call.child for slot in journal.state.open_slots):
+            with suppress(JournalError):
+                run = await session.reach(partial(self._runs.view, journal.state))
+        return self._with_output(run)
 
     async def _child_session(self, order: Order, parent: Parent) -> Session:
         above = parent.session

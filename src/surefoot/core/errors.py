@@ -4,7 +4,8 @@ Exception
 ├── ToolError        raised by a tool: an expected miss, which the model reads
 ├── OutcomeUnknown   raised by a tool that cannot tell whether its side effect happened
 ├── InputError       the caller's mistake: a bad name, file, option or run id
-├── JournalError     the journal cannot be written; the run ends as `failed`
+│   └── RunBusy      another writer has the run
+├── JournalError     the store cannot be written or reached; a run ends as `failed`
 └── ModelError       raised by a backend; the loop retries, escalates, trims or fails
 """
 
@@ -25,8 +26,12 @@ class InputError(ValueError):
     """Something that the caller gave cannot be used. The message names the cause and the way out."""
 
 
+class RunBusy(InputError):
+    """Another writer has the run."""
+
+
 class JournalError(Exception):
-    """The journal cannot be written."""
+    """The store of runs cannot be written or reached. The message names the cause."""
 
 
 class ModelError(Exception):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from surefoot.core import events
@@ -67,17 +68,18 @@ async def run_child(call: Call, session: Session, launch: Launch) -> None:
     assert isinstance(tool, AgentTool) and state.start
     slot, runs = state.slots[call.id], session.journal.runs
     if not task.strip():
-        session.record(finished(call, "invalid", f"{call.name}: task is empty. Say what it is to do."))
+        await session.record(finished(call, "invalid", f"{call.name}: task is empty. Say what it is to do."))
         return
     if not (slot.call.child or await hooks.permitted([call], session)):
         return
     run_id = slot.call.child or child_id(state.start, call.id)
-    if slot.child_began and not runs.has(run_id):  # Starting it afresh would repeat what it did.
+    if slot.child_began and not await session.reach(partial(runs.has, run_id)):
+        # Starting it afresh would repeat what it did.
         raise InputError(
             f"{runs.store.place(run_id)}, the run of the sub-agent {call.name}, is missing. "
             "Restore it from a backup, or start a new run."
         )
-    session.record(
+    await session.record(
         events.CallStarted(
             call_id=call.id, name=call.name, arguments=call.arguments, effect="idempotent", child=run_id
         )
@@ -90,9 +92,10 @@ async def run_child(call: Call, session: Session, launch: Launch) -> None:
         await launch(order, child)
     except BaseException:
         with suppress(JournalError):
-            _record_stop(call, child.state, session)
+            await _record_stop(call, child.state, session)
         raise
-    status = _record_stop(call, child.state, session)
+    session.journal.failure = child.journal.failure
+    status = await _record_stop(call, child.state, session)
     if status == "answered" or (
         status == "limit" and not limits.spent(state, session.rules, session.seconds)
     ):
@@ -108,12 +111,12 @@ def relay(event: events.Event, parent: Parent, run_id: str) -> None:
     parent.session.emit(event)
 
 
-def _record_stop(call: Call, child: State, session: Session) -> events.Status | None:
+async def _record_stop(call: Call, child: State, session: Session) -> events.Status | None:
     if child.start is None and child.stop is None:  # It could not be opened, so its totals are not known.
         return None
     run = child.view()
     reason = run.reason and re.sub(r"\((?=call_\d)", f"({call.id}.", run.reason)
-    session.record(
+    await session.record(
         events.ChildStopped(
             call_id=call.id,
             child=run.id,
@@ -141,7 +144,7 @@ async def _finish(call: Call, child: Session, session: Session) -> None:
         doubts = _still_in(result.result, doubts)
     result.result = with_doubts(result.result, doubts)
     result.blanked = BLANK in result.result  # It was the child's journal that took the secret out.
-    hooks.record_result(result, files, session)
+    await hooks.record_result(result, files, session)
 
 
 def _acts(child: Session) -> Iterator[str]:

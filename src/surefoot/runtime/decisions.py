@@ -57,7 +57,7 @@ def update_state(runs: Runs, run_id: str, changes: Mapping[str, Any]) -> None:
 @contextmanager
 def _editing(runs: Runs, run_id: str) -> Iterator[Journal]:
     runs.require(run_id)
-    journal = Journal(runs, run_id, Secrets())
+    journal = Journal(runs, run_id, Secrets(runs.store.passwords))
     try:
         for pause in journal.acquire():
             time.sleep(pause)

@@ -9,7 +9,7 @@ from inspect import isawaitable, iscoroutinefunction
 from itertools import islice
 from typing import Any
 
-from surefoot.core.errors import OutcomeUnknown, ToolError
+from surefoot.core.errors import JournalError, OutcomeUnknown, ToolError
 from surefoot.core.events import CallFinished, CallStarted
 from surefoot.core.files import File
 from surefoot.core.history import cut
@@ -24,6 +24,10 @@ from surefoot.runtime.user_code import ADVICE
 from surefoot.tools.tool import DEFAULT_TIMEOUT, Tool
 
 _UNKNOWN = "so it may or may not have happened."
+
+
+class _Fenced(Exception):
+    """The tool was not called, since this process may no longer hold the run."""
 
 
 async def run_calls(calls: list[Call], session: Session) -> None:
@@ -53,7 +57,7 @@ async def run_calls(calls: list[Call], session: Session) -> None:
                         raise result
                     result.seconds = round(seconds, 4)
                     await hooks.review(call, result, files[call.id], session)
-                    hooks.record_result(result, files[call.id], session)
+                    await hooks.record_result(result, files[call.id], session)
     finally:
         for task in running:
             task.cancel()
@@ -76,15 +80,21 @@ async def _declare(call: Call, effect: Effect, session: Session, *, in_step: boo
     """Journal the intent to run a call: durably, unless it only reads."""
     if effect != "read":
         session.journal.writer.check_room()
-    session.record(CallStarted(call_id=call.id, name=call.name, arguments=call.arguments, effect=effect))
+    intent = CallStarted(call_id=call.id, name=call.name, arguments=call.arguments, effect=effect)
+    is_declared = False
     try:
+        await session.record(intent)
+        is_declared = True
         if effect != "read":
             await threads.call(session.journal.writer.sync)
         if in_step and session.caught_up:  # A stream's reader lends its thread only while it waits.
             await session.caught_up()
-    except BaseException:
-        text = "Not run: the run was stopped just before this call. Make it again if it is still needed."
-        session.record(_finished(call, "skipped", text))
+    except BaseException as error:
+        if is_declared or isinstance(
+            error, asyncio.CancelledError
+        ):  # That waits for the intent to be stored.
+            text = "Not run: the run was stopped just before this call. Make it again if it is still needed."
+            await session.record(_finished(call, "skipped", text))
         raise
 
 
@@ -98,6 +108,8 @@ async def _attempt(
         value = await _value_of(
             tool._bind(tool._validate(reveal(call.arguments))[1], context), session, caller
         )
+    except _Fenced as fenced:
+        return JournalError(str(fenced))
     except ToolError as miss:
         outcome, value = "miss", message_of(miss) or f"{call.name} found nothing."
     except (Exception, SystemExit, asyncio.CancelledError, BaseExceptionGroup) as error:
@@ -121,11 +133,18 @@ async def _attempt(
 async def _value_of(bound: Callable[[], Any], session: Session, caller: Caller | None) -> Any:
     """A generator's work is done as it is read, so that is part of the call."""
 
+    def begin() -> Any:
+        try:  # A process that was paused after storing the intent may have lost the run since.
+            session.journal.writer.check_held()
+        except JournalError as error:
+            raise _Fenced(error) from None
+        return bound()
+
     def work() -> Any:
-        return list(islice(value, MAX_ITEMS)) if isinstance(value := bound(), Iterator) else value
+        return list(islice(value, MAX_ITEMS)) if isinstance(value := begin(), Iterator) else value
 
     if iscoroutinefunction(bound):
-        value = await async_tools.run(lambda: _settled(bound()), session.caller, here=caller is not None)
+        value = await async_tools.run(lambda: _settled(begin()), session.caller, here=caller is not None)
     elif isinstance(
         value := await (caller.call if caller else threads.call)(work), Awaitable | AsyncIterator
     ):

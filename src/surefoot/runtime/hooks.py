@@ -26,9 +26,9 @@ async def screen(call: Call, session: Session) -> None:
         arguments = tool._validate(session.reveal(call.arguments))[1]
         needed = bool(await session.call_hook(partial(tool._approval, arguments, session.context(call.id))))
     except Exception as error:
-        session.record(_not_run(call, "approval", error, session))
+        await session.record(_not_run(call, "approval", error, session))
     else:
-        session.journal.append(CallScreened(call_id=call.id, needs_approval=needed))
+        await session.note(CallScreened(call_id=call.id, needs_approval=needed))
 
 
 async def permitted(calls: list[Call], session: Session) -> list[Call]:
@@ -46,7 +46,7 @@ async def permitted(calls: list[Call], session: Session) -> list[Call]:
                 passed.append(call)
                 continue
             refusal = _refused(call, verdict if isinstance(verdict, str) else "")
-        session.record(with_earlier_attempt(refusal, session.state))
+        await session.record(with_earlier_attempt(refusal, session.state))
     # A call that started with no time left would be `unknown` at once.
     return [] if limits.out_of_time(session.state, session.rules, session.seconds) else passed
 
@@ -54,7 +54,7 @@ async def permitted(calls: list[Call], session: Session) -> list[Call]:
 async def request_approval(calls: list[Call], session: Session) -> None:
     for call in await permitted(calls, session):
         request = partial(session.code.request_approval, session.revealed(call), session.view())
-        session.record(await session.call_back(request))
+        await session.record(await session.call_back(request))
 
 
 async def ask_person(calls: list[Call], session: Session) -> bool:
@@ -67,7 +67,7 @@ async def ask_person(calls: list[Call], session: Session) -> bool:
                 decision = await session.call_hook(partial(on_approval, shown))
             if decision is not None:
                 reason = decision if isinstance(decision, str) else None
-                session.record(Decided(call_id=call.id, approved=decision is True, reason=reason))
+                await session.record(Decided(call_id=call.id, approved=decision is True, reason=reason))
                 decided = True
                 break
     return decided
@@ -99,11 +99,10 @@ async def review(call: Call, result: CallFinished, files: list[File], session: S
         result.result = f"{call.name} was run, but its result is withheld: {cause}. Do not repeat the call."
 
 
-def record_result(result: CallFinished, files: Sequence[File], session: Session) -> None:
+async def record_result(result: CallFinished, files: Sequence[File], session: Session) -> None:
     most = session.code.tools[result.name].max_result or session.rules.max_result
     result.shown = None if most == RESULT_LIMIT else most
-    result.files = session.journal.keep(files)
-    session.record(result)
+    await session.record(result, files)
 
 
 def _copy(call: Call, session: Session) -> Call:

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from surefoot.core.errors import InputError
+from surefoot.core.errors import JournalError, RunBusy
 from surefoot.core.events import Record, RunResumed, parse_record
 from surefoot.core.files import File, entry
 from surefoot.runtime.runs import Runs, check_id
 from surefoot.runtime.secrets import MARKER, Secrets
 from surefoot.runtime.stores import Writer
+from surefoot.runtime.stores.listing import label_after
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")  # Valid in JSON, but many readers split lines there.
@@ -24,6 +25,7 @@ class Journal:
         check_id(run_id)
         self.state = runs.new_state(run_id)
         self.runs, self.secrets = runs, secrets
+        self.failure: JournalError | None = None  # What ended the run, if it or a sub-agent's went unstored.
         self._writer: Writer | None = None
 
     @property
@@ -31,20 +33,22 @@ class Journal:
         assert self._writer
         return self._writer
 
-    def acquire(self) -> Iterator[float]:
+    def acquire(self, *, outwait: bool = False) -> Iterator[float]:
         """Take the run and load its state, yielding the pauses that the caller is to sleep.
 
-        A short wait rides out a reader's look at the lock, or a cancelled run that is still closing.
+        A short wait rides out a reader's look at the lock, or a cancelled run that is still closing. With
+        `outwait`, it lasts until a dead writer's hold would have ended.
         """
         store, run_id = self.runs.store, self.state.run_id
-        for _ in range(25):
+        for pause in [0.02] * 5 + [0.1] * (4 + round(store.lease * 10) * outwait):
             self._writer = store.try_open(run_id)
             if self._writer:
                 if store.exists(run_id):
                     _, self.state = self.runs.read(run_id)
                 return
-            yield 0.02
-        raise InputError(f"Run {run_id} is already running elsewhere. Wait for it, or stop it.")
+            yield pause
+        hint = f" If its process has died, it is free within {store.lease:g} s." if store.lease else ""
+        raise RunBusy(f"Run {run_id} is already running elsewhere. Wait for it, or stop it.{hint}")
 
     def append(self, record: Record) -> Record:
         """Store a record, then apply it. Returns it as it was stored."""
@@ -55,7 +59,7 @@ class Journal:
         self.state.has_markers |= MARKER in line
         if not line.isascii():
             line = _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
-        self.writer.append(line)
+        self.writer.append(line, label_after(record, self.state))
         self.state.apply(record)
         return record
 

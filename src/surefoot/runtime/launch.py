@@ -18,33 +18,41 @@ from surefoot.runtime.session import Parent, Session
 
 async def launch(order: Order, session: Session) -> None:
     """Drive the run under its lock, unless it is finished and nothing new was said."""
+    journal = session.journal
     try:
-        for pause in session.journal.acquire():
+        if order.question is None:
+            await session.reach(partial(journal.runs.require, order.run_id))
+        # A dead process's hold on a sub-agent's run can outlast that on its parent's.
+        pauses = journal.acquire(outwait=session.parent is not None)
+        while pause := await session.reach(lambda: next(pauses, 0.0)):
             await asyncio.sleep(pause)
         _check_same_run(order, session)
         if (place := _place_of_repeat(order, session)) is not None:
             order = replace(order, message=None, message_id=None, files=())
         if is_past := place is not None and place + 1 < len(session.state.said):
-            session.journal.rewind((place or 0) + 1)
+            await session.reach(partial(journal.rewind, (place or 0) + 1))
             if session.state.stop is None:
                 session.state.abandon()
         # A request that is sent again is a retry, which must not renew the limits as a resume does.
-        is_retry = place is not None or bool(order.question and not session.parent)
+        is_retry = order.is_retry or place is not None or bool(order.question and not session.parent)
         endings = ("answered", "limit") if is_retry else ("answered",) * (order.message is None)
+        opening = partial(_opening, order, session)
         if (stop := session.state.stop) and (is_past or stop.status in endings):
-            session.emit(_opening(order, session))
+            session.emit(await session.reach(opening))
             session.emit(stop)
         else:
             await _instruct(order, session)
             if session.parent:
                 _share_limits(session, session.parent)
-            await loop.drive(session, _opening(order, session), launch)
+            await loop.drive(session, await session.reach(opening), launch)
     except JournalError as error:
         loop.stop_unjournalled(session, error)
     finally:
-        session.journal.close()
-        for backend in session.backends.values():
-            await backend.close()
+        try:
+            await session.reach(journal.close)
+        finally:
+            for backend in session.backends.values():
+                await backend.close()
 
 
 def _check_same_run(order: Order, session: Session) -> None:

@@ -28,17 +28,18 @@ async def drive(session: Session, opening: Record, launch: children.Launch) -> N
     """Take a run from its start, or from where it stood, to its next stop. `launch` runs its sub-agents."""
     session.start_clock()
     try:
-        session.record(opening)
-        _stop(session, await _loop(session, launch))
+        await session.record(opening)
+        await session.record(_stopped(session, await _loop(session, launch)))
     except ModelError as error:
-        _abort(session, Stop("failed", str(error)))
+        await _abort(session, Stop("failed", str(error)))
     except JournalError as error:
         stop_unjournalled(session, error)
     except Exception as error:
-        _abort(session, Stop("failed", f"{type(error).__name__}: {error}"))
+        await _abort(session, Stop("failed", f"{type(error).__name__}: {error}"))
         raise
     except BaseException:
-        _abort(session, Stop("interrupted", "The run was cancelled."))
+        if session.state.stop is None:  # Otherwise it was cancelled while its stop was being stored.
+            await _abort(session, Stop("interrupted", "The run was cancelled."))
         raise
 
 
@@ -51,7 +52,7 @@ async def _loop(session: Session, launch: children.Launch) -> Stop:
         match next_action(session.state, session.rules, session.seconds):
             case AskModel() as action:
                 await take_turn(action, session)
-            case RunCalls() | RunChild() | ScreenCalls() | RequestApproval() if refuse_invalid(session):
+            case RunCalls() | RunChild() | ScreenCalls() | RequestApproval() if await refuse_invalid(session):
                 pass
             case RunCalls(calls):
                 await run_calls(calls, session)
@@ -64,13 +65,13 @@ async def _loop(session: Session, launch: children.Launch) -> Stop:
                 await hooks.request_approval(calls, session)
             case ConsultTools(may_conclude):
                 consult = partial(session.code.consult_tools, session.view(), may_conclude)
-                session.journal.append(await session.call_back(consult))
+                await session.note(await session.call_back(consult))
             case CheckAnswer(answer):
                 check = partial(session.code.check, answer, session.view())
-                session.journal.append(await session.call_back(check))
+                await session.note(await session.call_back(check))
             case Note(records):
                 for record in records:
-                    session.record(record)
+                    await session.record(record)
             case AskPerson(calls, reason):
                 if not await hooks.ask_person(calls, session):
                     return Stop("waiting", reason)
@@ -78,21 +79,18 @@ async def _loop(session: Session, launch: children.Launch) -> Stop:
                 return stop
 
 
-def _stop(session: Session, stop: Stop) -> None:
-    session.record(_stopped(session, stop))
-
-
-def _abort(session: Session, stop: Stop) -> None:
+async def _abort(session: Session, stop: Stop) -> None:
     try:
         for record in session.state.lost_calls():
-            session.record(record)
-        _stop(session, stop)
+            await session.record(record)
+        await session.record(_stopped(session, stop))
     except JournalError as error:
         stop_unjournalled(session, error)
 
 
 def stop_unjournalled(session: Session, error: JournalError) -> None:
     """End as `failed` for the caller alone. On disk the run is as if killed, and resumes the same way."""
+    session.journal.failure = error
     for record in [*session.state.lost_calls(), _stopped(session, Stop("failed", str(error)))]:
         session.state.apply(record)
         session.emit(record)

@@ -28,6 +28,7 @@ class Order:
     files: Sequence[File] = ()
     history: list[dict[str, Any]] = field(default_factory=list)
     history_files: Sequence[File] = ()
+    is_retry: bool = False  # This very resume has been tried before.
 
 
 def start(question: str, run_id: str | None, deps: Any, meta: Meta, history: History, files: Files) -> Order:

@@ -2,40 +2,29 @@
 
 import hashlib
 import json
-import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from itertools import islice
+from typing import Any
 
 from surefoot.core.errors import InputError
-from surefoot.core.events import FORMAT, Record, RunStarted, Status, parse_record
+from surefoot.core.events import FORMAT, Record, RunStarted, parse_record
 from surefoot.core.run import Run
 from surefoot.core.state import State
 from surefoot.runtime.secrets import MARKER
-from surefoot.runtime.stores import Store
-from surefoot.runtime.stores.files import FileStore
+from surefoot.runtime.stores import Index, Store
+from surefoot.runtime.stores.listing import Query, RunSummary, tags
+from surefoot.runtime.stores.location import home_folder as home_folder
+from surefoot.runtime.stores.location import open_store
 
 _MARK = re.compile("[._-]")
+_PAGE = 500
 _MARKER = MARKER.encode()
 _CHILD_ID = re.compile("sub_[0-9a-f]{16}")
 _RUN_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@+=-]{0,127}")
-
-
-def home_folder(given: str | os.PathLike[str] | None = None) -> Path:
-    """The folder that is given, else `SUREFOOT_HOME`, else the user's data folder."""
-    if (home := os.environ.get("SUREFOOT_HOME") or None if given is None else given) is None:
-        import platformdirs
-
-        return platformdirs.user_data_path("surefoot", appauthor=False)
-    if address := re.match(r"(?i)[a-z][a-z0-9+]+:(?=/)", os.fspath(home)):
-        raise InputError(
-            f"home, or SUREFOOT_HOME, must be a folder, but got a {address[0]}// address. "
-            "A database would be given as store=, which this release does not have: it keeps runs in files."
-        )
-    return Path(home).expanduser().absolute()
 
 
 def check_id(run_id: str) -> None:
@@ -50,22 +39,11 @@ def child_id(parent: RunStarted, call_id: str) -> str:
     return f"sub_{hashlib.sha256(f'{parent.run_id} {parent.at} {call_id}'.encode()).hexdigest()[:16]}"
 
 
-@dataclass(frozen=True)
-class Summary:
-    """One line of a list of runs. `status` is `damaged` where the journal cannot be read."""
-
-    id: str
-    status: Status | str
-    updated: float
-    question: str
-    cost_usd: float | None
-
-
 class Runs:
-    """By default, those in the files under the home folder."""
+    """By default, those in `SUREFOOT_STORE`, else in the files under the home folder."""
 
     def __init__(self, store: Store | None = None) -> None:
-        self.store = store or FileStore(home_folder())
+        self.store = store or open_store()
 
     def require(self, run_id: str) -> None:
         check_id(run_id)
@@ -97,7 +75,11 @@ class Runs:
         check_id(name)
         if self.store.exists(name):
             return name
-        matches = [run_id for _, run_id in self.recent() if name == "last" or run_id.startswith(name)]
+        query = Query(prefix="" if name == "last" else name)
+        if isinstance(self.store, Index):
+            matches = [run.id for run in self.store.select(query, 5)]
+        else:
+            matches = [run_id for _, run_id in self.recent() if run_id.startswith(query.prefix)]
         if not matches:
             self.require(name)
         if len(matches) > 1 and name != "last":
@@ -169,16 +151,46 @@ class Runs:
         """Whether a sub-agent's run, as its parent's journal names it, is stored."""
         return bool(_CHILD_ID.fullmatch(child) and self.store.exists(child))
 
-    def summaries(self, limit: int | None = None) -> list[Summary]:
-        """The newest runs."""
-        return [self._summary(run_id, updated) for updated, run_id in self.recent()[:limit]]
+    def summaries(self, limit: int | None = None, query: Query | None = None) -> list[RunSummary]:
+        """The newest runs that match."""
+        query = query or Query()
+        if isinstance(self.store, Index):
+            return self.store.select(query, limit)
+        return list(islice(self.each(query), limit))
 
-    def _summary(self, run_id: str, updated: float) -> Summary:
+    def each(self, query: Query) -> Iterator[RunSummary]:
+        """All the runs that match, read as they are asked for."""
+        if isinstance(self.store, Index):
+            while page := self.store.select(query, _PAGE):
+                yield from page
+                query = replace(query, below=(page[-1].updated, page[-1].id))
+            return
+        for updated, run_id in self.recent():
+            if query.may_match(updated, run_id):
+                summary, meta = self._summary(run_id, updated)
+                if query.status in (None, summary.status) and (not query.tags or query.tags <= tags(meta)):
+                    yield summary
+
+    def _summary(self, run_id: str, updated: float) -> tuple[RunSummary, Mapping[str, Any]]:
         try:
             run = self.get(run_id)
         except (InputError, OSError):
-            return Summary(run_id, "damaged", updated, "", None)
-        return Summary(run_id, run.status, updated, run.question, run.cost_usd)
+            return RunSummary(run_id, "damaged", updated, "", None), {}
+        return RunSummary(run_id, run.status, updated, run.question, run.cost_usd), run.meta
+
+    def delete_old(self, before: float) -> tuple[list[str], int]:
+        """Delete the runs untouched since then. Returns their ids, and how many were kept as still live."""
+        deleted = self.store.delete_answered(before) if isinstance(self.store, Index) else []
+        kept = 0
+        for run in self.each(Query(below=(before, ""))):
+            if run.status in ("running", "waiting") or (
+                run.status not in ("answered", "damaged") and self.get(run.id).pending
+            ):
+                kept += 1
+            else:
+                self.delete(run.id)
+                deleted.append(run.id)
+        return deleted, kept
 
     def delete(self, run_id: str) -> None:
         """Delete a run, and after it those of its sub-agents: without them it would do their work again."""

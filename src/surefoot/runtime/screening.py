@@ -9,12 +9,12 @@ from surefoot.runtime.user_code import ADVICE
 from surefoot.tools.schema import is_context
 
 
-def refuse_invalid(session: Session) -> bool:
+async def refuse_invalid(session: Session) -> bool:
     """Journal a result for each open call that must not run. Returns whether there was one."""
     calls = [slot.call for slot in session.state.open_slots if slot.call.name in session.code.tools]
     refusals = [refusal for call in calls if not call.child and (refusal := _refusal(call, session))]
     for refusal in refusals:
-        session.record(with_earlier_attempt(refusal, session.state))
+        await session.record(with_earlier_attempt(refusal, session.state))
     return bool(refusals)
 
 

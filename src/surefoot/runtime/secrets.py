@@ -18,11 +18,12 @@ from typing import Any
 from urllib.parse import quote, quote_plus
 
 from surefoot.core.run import Call, Run
+from surefoot.runtime.stores.location import VARIABLE, passwords
 
 BLANK, MARKER = "[secret]", "[secret:"
 _MARKED = re.compile(r"\[secret:[a-p]{12}\]")
 _SECRET_NAME = re.compile(
-    r"(^|_)(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|TOKEN|PASSWORD|PASSWD|PASS|BEARER_TOKEN_BEDROCK)$",
+    r"(^|_)(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|TOKEN|(PG)?PASSWORD|PASSWD|PASS|BEARER_TOKEN_BEDROCK)$",
     re.IGNORECASE,
 )
 _PLAIN_WORD = re.compile(r".{0,7}|[a-z]{8,11}")  # "postgres" and the like would be blanked out of any text.
@@ -53,11 +54,11 @@ _FORMS: tuple[Callable[[str], str], ...] = (
 
 
 class Secrets:
-    """The given keys, and the values of environment variables that are named like secrets."""
+    """The given keys, the store's password, and the environment variables that are named like secrets."""
 
     def __init__(self, keys: Iterable[str | None] = ()) -> None:
         named = (os.environ[name] for name in os.environ if _SECRET_NAME.search(name))
-        values = {value.strip() for value in (*keys, *named) if value}
+        values = {value.strip() for value in (*keys, *named, *passwords(os.environ.get(VARIABLE))) if value}
         self._values = tuple(sorted(value for value in values if not _PLAIN_WORD.fullmatch(value)))
         self._signs = _signs(self._values)
         self._marked: dict[str, str] = {}

@@ -1,14 +1,15 @@
 """`Session`: what one stretch of a run, from a start or resume to a stop, has in hand."""
 
 import time
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from inspect import isawaitable
 from typing import Any, TypeVar
 
-from surefoot.core.events import Record
+from surefoot.core.events import CallFinished, Record
+from surefoot.core.files import File
 from surefoot.core.run import Call, Run
 from surefoot.core.state import State
 from surefoot.decide import limits
@@ -67,8 +68,29 @@ class Session:
         if code is not self.code:
             self.rules, self.code = replace(rules, **self._adjusted), code
 
-    def record(self, record: Record) -> None:
-        self.emit(self.journal.append(record))
+    async def reach(self, function: Callable[[], T]) -> T:
+        """Call what uses the store. One across a network must not hold up the other runs on the loop."""
+        result: T = await threads.finish(function) if self.journal.runs.store.is_remote else function()
+        return result
+
+    async def record(self, record: Record, files: Sequence[File] = ()) -> None:
+        """Journal a record, after the files of a call's result, and then tell of it."""
+        stored: list[Record] = []
+
+        def store() -> None:
+            if files and isinstance(record, CallFinished):
+                record.files = self.journal.keep(files)
+            stored.append(self.journal.append(record))
+
+        try:
+            await self.reach(store)
+        finally:  # It may have been stored although the run was cancelled meanwhile.
+            if stored:
+                self.emit(stored[0])
+
+    async def note(self, record: Record) -> None:
+        """Journal a record that is not streamed."""
+        await self.reach(partial(self.journal.append, record))
 
     def reveal(self, value: Any) -> Any:
         """A JSON value as the user's code is to get it: with any secret that it held."""

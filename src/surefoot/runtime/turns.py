@@ -41,7 +41,7 @@ async def take_turn(action: AskModel, session: Session) -> None:
                 )
                 if record is None:
                     raise
-                return session.record(record)
+                return await session.record(record)
             session.emit(
                 Notice(text=f"{session.journal.secrets.scrub(str(error))} Trying again in {delay:.2g} s.")
             )
@@ -73,7 +73,7 @@ async def _ask(action: AskModel, session: Session) -> None:
             await guides.prepare(backend, request.tools, session.emit)
         session.prepared.add(action.role)
     if trim := window.fit(session.state, session.rules, backend.window):
-        session.record(trim)
+        await session.record(trim)
     request = replace(request, messages=tuple(session.state.history.messages))
     if session.state.has_files:
         request = _without_unseen_files(request, action.role, session)
@@ -102,7 +102,7 @@ async def _ask(action: AskModel, session: Session) -> None:
         raise
     if growing and (grown := growing.read()):
         session.emit(grown)
-    session.record(_record_of(reply, request, backend, time.monotonic() - began, session))
+    await session.record(_record_of(reply, request, backend, time.monotonic() - began, session))
 
 
 def _record_of(

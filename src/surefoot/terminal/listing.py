@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import click
 
-from surefoot.runtime.runs import Summary
+from surefoot.runtime.stores.listing import RunSummary
 from surefoot.terminal.text import dollars, one_line
 
 _COLOURS = {"answered": "green", "failed": "red", "damaged": "red", "running": "cyan"}
@@ -16,7 +16,7 @@ _AGES = ((365 * 86400, "y"), (86400, "d"), (3600, "h"), (60, "m"))
 _PIPED_QUESTION = 200
 
 
-def list_runs(runs: Sequence[Summary]) -> None:
+def list_runs(runs: Sequence[RunSummary]) -> None:
     heading = ("RUN", "STATUS", "AGE", "COST")
     rows = [
         (one_line(run.id), one_line(run.status), _age(run.updated), dollars(run.cost_usd)) for run in runs

@@ -2,12 +2,13 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from surefoot.core.errors import JournalError
+from surefoot.runtime.stores.listing import Label
 from surefoot.runtime.stores.lock import RunLock
 
 _SUFFIX, _FILES = ".jsonl", ".files"
@@ -15,6 +16,9 @@ _ROOM = 16_384
 
 
 class FileStore:
+    is_remote, lease = False, 0.0
+    passwords: Sequence[str] = ()
+
     def __init__(self, home: Path) -> None:
         self._home = home
 
@@ -32,6 +36,10 @@ class FileStore:
         with suppress(OSError):
             return (self._path(run_id).with_suffix(_FILES) / digest).read_bytes()
         return None
+
+    def digests(self, run_id: str) -> list[str]:
+        """Those of all the run's files."""
+        return [path.name for path in self._path(run_id).with_suffix(_FILES).glob("[0-9a-f]" * 64)]
 
     def recent(self) -> list[tuple[float, str]]:
         runs = []
@@ -83,7 +91,7 @@ class FileWriter:
         self._ends_cleanly = False
         self._folder_synced = False
 
-    def append(self, line: str) -> None:
+    def append(self, line: str, label: Label | None = None) -> None:
         with _writing(self._home), self._at_end() as file:
             file.write(f"{line}\n".encode())
 
@@ -109,6 +117,9 @@ class FileWriter:
                     file.write(b" " * _ROOM)
             finally:
                 os.truncate(self._path, size)
+
+    def check_held(self) -> None:
+        """The lock lasts as long as this process does."""
 
     def sync(self) -> None:
         with _writing(self._home):
