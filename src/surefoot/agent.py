@@ -103,11 +103,12 @@ class Agent(Generic[Deps, Output]):
         self._runs = Runs(open_store(store, home))
         self._output = None if output is None else _output_type(output)
         own = list(map(as_tool, tools))
-        self._keys = [*(model.api_key for model in self._models.values()), *self._runs.store.passwords]
+        self._keys = [model.api_key for model in self._models.values()]
         self._keys += [key for tool in own if isinstance(tool, AgentTool) for key in tool.keys]
+        secrets = self._secrets(self._runs.store.passwords)
         required = [require] if isinstance(require, str) else require
         rules = Rules(
-            instructions="" if callable(instructions) else self._secrets().scrub(instructions or ""),
+            instructions="" if callable(instructions) else secrets.scrub(instructions or ""),
             require=tuple(name if isinstance(name, str) else as_tool(name).name for name in required),
             max_steps=max_steps,
             timeout=timeout,
@@ -342,14 +343,25 @@ class Agent(Generic[Deps, Output]):
         emit: Emit | None = None,
         caught_up: Callable[[], Awaitable[None]] | None = None,
     ) -> Run[Output]:
-        journal = Journal(self._runs, order.run_id, self._secrets())
+        session = await self._launch(order, self._runs, caller, emit, caught_up)
+        run = session.state.view()
+        if any(slot.call.child for slot in session.state.open_slots):
+            with suppress(JournalError):
+                run = await session.reach(partial(self._runs.view, session.state))
+        return self._with_output(run)
+
+    async def _launch(
+        self,
+        order: Order,
+        runs: Runs,
+        caller: Caller | None = None,
+        emit: Emit | None = None,
+        caught_up: Callable[[], Awaitable[None]] | None = None,
+    ) -> Session:
+        journal = Journal(runs, order.run_id, self._secrets(runs.store.passwords))
         session = await self._session(order, journal, emit, caller=caller, caught_up=caught_up)
         await launch(order, session)
-        run = journal.state.view()
-        if any(slot.call.child for slot in journal.state.open_slots):
-            with suppress(JournalError):
-                run = await session.reach(partial(self._runs.view, journal.state))
-        return self._with_output(run)
+        return session
 
     async def _child_session(self, order: Order, parent: Parent) -> Session:
         above = parent.session

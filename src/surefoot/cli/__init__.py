@@ -22,9 +22,10 @@ COMMANDS = {
         "notes": "Index your notes, and remember where they are.",
         "models": "List, fetch or remove the local models.",
         "eval": "Score and compare models on a suite.",
+        "worker": "Serve a file's agents to other machines.",
     },
     "Runs": {
-        "runs": "List stored runs, or delete old ones.",
+        "runs": "List, copy or delete stored runs.",
         "log": "Show what a run did.",
         "resume": "Continue a run, or ask a follow-up.",
         "approve": "Say yes to a call that waits.",

@@ -14,6 +14,7 @@ from surefoot.launcher.environment import load_keys
 from surefoot.launcher.options import Settings, resume_options
 from surefoot.launcher.session import Session
 from surefoot.runtime.runs import Runs
+from surefoot.runtime.stores.listing import Query
 
 __all__ = ["build", "command", "report"]
 
@@ -43,8 +44,8 @@ def command(go_on: bool, toolsets: dict[str, Any], settings: Settings) -> None:
 
 def _last_chat() -> Run:
     stored = Runs()
-    for _, run_id in stored.recent():
+    for found in stored.each(Query.checked(meta={"command": "chat"})):
         with suppress(InputError):
-            if stored_runs.command_of(run := stored.get(run_id)) == "chat":
+            if stored_runs.command_of(run := stored.get(found.id)) == "chat":
                 return run
     raise InputError("There is no conversation to continue. Start one with: surefoot chat")

@@ -9,14 +9,14 @@ from surefoot.core.events import CallStarted, ChildEvent, Event, ModelReplied
 from surefoot.core.run import Run
 from surefoot.launcher import stored_runs
 from surefoot.launcher.commands import examples
-from surefoot.launcher.options import env_file_option, json_option, print_json
+from surefoot.launcher.options import json_option, place_options, print_json
 from surefoot.runtime.runs import Runs
 
 
 @click.command("log", epilog=examples("surefoot log last", "surefoot log 3f9a --turns"))
 @stored_runs.run_argument
 @click.option("--turns", is_flag=True, help="Print one JSON line for each turn of a model.")
-@env_file_option()
+@place_options
 @json_option
 def command(run_id: str, turns: bool, as_json: bool) -> None:
     """Show every call of a run, with its arguments and result.

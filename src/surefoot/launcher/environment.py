@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from surefoot.core.errors import InputError
-from surefoot.runtime.runs import home_folder
+from surefoot.runtime.stores.location import VARIABLE, home_folder, is_url, open_store, passwords
 
 # A `.env` may belong to a stranger's repository, so only credentials are taken from it.
 _KEYS = (
@@ -31,8 +31,10 @@ _SETTINGS = (
     "OSV_API_URL",
     "SUREFOOT_MODEL",
     "SUREFOOT_HOME",
+    VARIABLE,
+    "TEMPORAL_ADDRESS",
 )
-_HOME_FILE = f"{__name__}.home_file"
+_HOME_FILE, _STORE_FLAG = f"{__name__}.home_file", f"{__name__}.store_flag"
 
 
 def load_keys() -> None:
@@ -54,24 +56,41 @@ def load_keys() -> None:
 def load_file(path: str) -> None:
     """Set every variable of the file."""
     values = _read(path, interpolate=True)
+    meta = click.get_current_context().meta
+    if _STORE_FLAG in meta:
+        values.pop(VARIABLE, None)
     _export(values)
-    if "SUREFOOT_HOME" in values:
-        click.get_current_context().meta[_HOME_FILE] = os.path.abspath(path)
+    if values.keys() & {"SUREFOOT_HOME", VARIABLE}:
+        meta[_HOME_FILE] = os.path.abspath(path)
 
 
-def home_file() -> str | None:
-    """The `--env-file` without which a later command would not find this one's runs."""
-    path: str | None = click.get_current_context().meta.get(_HOME_FILE)
-    return path
+def use_store(location: str) -> None:
+    """Have every agent and list of this command use the store of `--store`."""
+    place = open_store(location).place()
+    shown = "URL" if passwords(location) else location if is_url(location) else place
+    click.get_current_context().meta[_STORE_FLAG] = shown
+    _export({VARIABLE: location if is_url(location) else place})
+
+
+def place_flags() -> list[str]:
+    """The flags without which a later command would not find this one's runs. No password is in them."""
+    meta = click.get_current_context().meta
+    flags = {"--env-file": meta.get(_HOME_FILE), "--store": meta.get(_STORE_FLAG)}
+    return [word for flag, value in flags.items() if value for word in (flag, value)]
 
 
 def return_to(folder: str, env_file: str | None) -> None:
     """Go back to where a run began, so that a relative path in a call means what it meant when approved."""
-    _export({"SUREFOOT_HOME": (home := str(home_folder()))})
+    store = os.environ.get(VARIABLE, "")
+    places = {
+        "SUREFOOT_HOME": str(home_folder()),
+        VARIABLE: open_store().place() if store and not is_url(store) else store,
+    }
+    _export(places)
     if env_file:
         if not os.path.exists(env_file):
             raise InputError(f"The run began with --env-file {env_file}, which is gone. Pass another.")
-        _export(_read(env_file, interpolate=True) | {"SUREFOOT_HOME": home})
+        _export(_read(env_file, interpolate=True) | places)
     load_keys()
     if os.path.isdir(folder) and not os.path.samefile(folder, "."):
         click.get_current_context().with_resource(contextlib.chdir(folder))

@@ -156,6 +156,27 @@ def env_file_option(*, expose_value: bool = False) -> Callback:
     )
 
 
+def _use_store(ctx: click.Context, param: click.Parameter, location: str | None) -> None:
+    if location is not None:
+        environment.use_store(location)
+
+
+_store_option = click.option(
+    "--store",
+    metavar="URL",
+    is_eager=True,
+    expose_value=False,
+    callback=_use_store,
+    help="Where runs are kept: a postgresql:// URL, or a folder. Default: $SUREFOOT_STORE, else files.",
+)
+
+
+def place_options(function: Callback) -> Callback:
+    """Add the flags that say where the runs are."""
+    with_flags: Callback = _store_option(env_file_option()(function))
+    return with_flags
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 _MODEL_FLAGS = (
     click.option(
@@ -197,13 +218,13 @@ def _taking(*flags: Callback, load_keys: bool = True) -> Callable[[Callback], Ca
     return decorate
 
 
-settings_options = _taking(*_MODEL_FLAGS, *_OTHER_FLAGS)
+settings_options = _taking(*_MODEL_FLAGS, _store_option, *_OTHER_FLAGS)
 """Adds the flags of a command that runs an agent, and loads `.env`. The command gets `settings`."""
 
 shared_settings_options = _taking(*_OTHER_FLAGS)
 """The same, for a command that names its models in a way of its own."""
 
-resume_options = _taking(*_MODEL_FLAGS, *_OTHER_FLAGS, load_keys=False)
+resume_options = _taking(*_MODEL_FLAGS, _store_option, *_OTHER_FLAGS, load_keys=False)
 """The same, but `.env` is left until the run's own `--env-file` has been loaded."""
 
 

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import click
 
-from surefoot.core.errors import InputError
+from surefoot.core.errors import InputError, JournalError
 from surefoot.core.events import Event, RunResumed, RunStarted, RunStopped
 from surefoot.core.run import Call, Run
 from surefoot.core.state import State
@@ -39,7 +39,7 @@ It records the answer with `agent.approve` or `agent.deny`, perhaps after `agent
 True. It returns False to stop there, which leaves the run waiting.
 """
 
-_STATUSES = {"limit": LIMIT, "waiting": WAITING, "interrupted": INTERRUPTED}
+EXIT_STATUSES = {"limit": LIMIT, "waiting": WAITING, "interrupted": INTERRUPTED}
 _CHANGED = "changed_flags"  # The key in a run's state for flags that overrule those in its `meta`.
 
 
@@ -112,7 +112,7 @@ class Session:
         """Take a run further, as `ask` does."""
         run = self._drive(self.agent.stream_resume(run.id, message, deps=self.setup.deps), run)
         if self._flags() != _flags_of(run):
-            with suppress(InputError):  # A full disk has been reported already.
+            with suppress(InputError, JournalError):  # A full disk has been reported already.
                 self.agent.update_state(run.id, {_CHANGED: self._flags()})
         return run
 
@@ -142,7 +142,9 @@ class Session:
         click.get_current_context().exit(self.status_of(run))
 
     def status_of(self, run: Run) -> int:
-        return self.setup.exit_status(run) if run.status == "answered" else _STATUSES.get(run.status, FAILED)
+        return (
+            self.setup.exit_status(run) if run.status == "answered" else EXIT_STATUSES.get(run.status, FAILED)
+        )
 
     def _agent_for(self, settings: Settings) -> "Agent":
         from surefoot.agent import Agent
@@ -188,7 +190,7 @@ class Session:
         assert isinstance(event, RunStopped)
         try:
             run = self.agent.get(event.run_id)
-        except InputError:
+        except (InputError, JournalError):
             run = State(event.run_id).view()
         # When the journal cannot be written, only the event knows how the run ended.
         return replace(run, status=event.status, reason=event.reason)

@@ -11,11 +11,12 @@ from click.shell_completion import CompletionItem
 from surefoot.core.run import Run
 from surefoot.launcher import environment
 from surefoot.launcher.commands import APPS, module_of
-from surefoot.launcher.options import Callback, env_file_option
+from surefoot.launcher.options import Callback, place_options
 from surefoot.runtime.runs import Runs
 from surefoot.terminal.text import one_line
 
 if TYPE_CHECKING:
+    from surefoot.runtime.stores.postgres.orders import Orders
     from surefoot.terminal.console import Console
 
 _COMPLETED_RUNS = 50
@@ -27,10 +28,10 @@ def run_argument(function: Callback) -> Callback:
 
 
 def call_arguments(*, required: bool) -> Callable[[Callback], Callback]:
-    """Add RUN, CALL and `--env-file`, for a command that records a decision."""
+    """Add RUN, CALL, `--store` and `--env-file`, for a command that records a decision."""
     metavar = "CALL" if required else "[CALL]"
     call = click.argument("call_id", metavar=metavar, required=required, shell_complete=_complete_call)
-    return lambda function: run_argument(call(env_file_option()(function)))
+    return lambda function: run_argument(call(place_options(function)))
 
 
 def _find(ctx: click.Context, param: click.Parameter, name: str) -> str:
@@ -74,9 +75,20 @@ def show_next(run: Run, console: "Console | None" = None, *, asked: str | None =
     for call in run.pending:
         if call.id != asked:
             approval.show_request(console, call)
-    env_file = environment.home_file()
-    name = shlex.join([run.id, "--env-file", env_file]) if env_file else run.id
-    ending.show_next(console, run, name, resumable=bool(command_of(run)))
+    flags = environment.place_flags()
+    name = shlex.join([run.id, *flags]) if flags else run.id
+    ending.show_next(console, run, name, resumable=bool(command_of(run) or orders_for(run)))
+
+
+def orders_for(run: Run) -> "Orders | None":
+    """Where to post what is to become of the run, if workers serve it."""
+    if not (store := Runs().store).is_remote:
+        return None
+    from surefoot.runtime.stores.postgres.orders import Orders
+    from surefoot.runtime.stores.postgres.store import PostgresStore
+
+    assert isinstance(store, PostgresStore)
+    return orders if (orders := Orders(store)).queue_of(run.id) else None
 
 
 def user_name() -> str | None:

@@ -26,6 +26,7 @@ async def launch(order: Order, session: Session) -> None:
         pauses = journal.acquire(outwait=session.parent is not None)
         while pause := await session.reach(lambda: next(pauses, 0.0)):
             await asyncio.sleep(pause)
+        is_begun = bool(order.claim and await session.reach(order.claim))
         _check_same_run(order, session)
         if (place := _place_of_repeat(order, session)) is not None:
             order = replace(order, message=None, message_id=None, files=())
@@ -34,7 +35,7 @@ async def launch(order: Order, session: Session) -> None:
             if session.state.stop is None:
                 session.state.abandon()
         # A request that is sent again is a retry, which must not renew the limits as a resume does.
-        is_retry = order.is_retry or place is not None or bool(order.question and not session.parent)
+        is_retry = is_begun or place is not None or bool(order.question and not session.parent)
         endings = ("answered", "limit") if is_retry else ("answered",) * (order.message is None)
         opening = partial(_opening, order, session)
         if (stop := session.state.stop) and (is_past or stop.status in endings):

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,7 +28,7 @@ class Order:
     files: Sequence[File] = ()
     history: list[dict[str, Any]] = field(default_factory=list)
     history_files: Sequence[File] = ()
-    is_retry: bool = False  # This very resume has been tried before.
+    claim: Callable[[], bool] | None = None  # A worker's. Once the run is held: was this order begun before?
 
 
 def start(question: str, run_id: str | None, deps: Any, meta: Meta, history: History, files: Files) -> Order:

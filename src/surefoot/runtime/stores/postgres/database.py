@@ -112,7 +112,7 @@ class Database:
 
 
 def _parsed(url: str) -> dict[str, str]:
-    """libpq's own complaints quote the URL, and so does one about a host that is really part of a password."""
+    """libpq's own complaints quote the URL, or a host that is really part of the password."""
     try:
         given = {name: str(value) for name, value in conninfo_to_dict(url).items()}
     except (psycopg.Error, UnicodeError):

@@ -63,6 +63,7 @@ DO $$ BEGIN
         posted float8 NOT NULL,
         due float8 NOT NULL,
         began_at integer,
+        tries integer NOT NULL DEFAULT 0,
         error text,
         PRIMARY KEY (run_id, key)
     );

@@ -10,13 +10,13 @@ from surefoot.runtime.stores.postgres import writer
 from surefoot.runtime.stores.postgres.database import Database
 from surefoot.runtime.stores.postgres.writer import IS_FREE, PostgresWriter
 
-IS_ORDERED = "EXISTS (SELECT FROM surefoot.orders WHERE run_id = runs.id AND error IS NULL)"
-_IS_LIVE = f"(NOT {IS_FREE} OR {IS_ORDERED})"  # A run that is the workers' to take is not left to a person.
-_STATUS = f"CASE WHEN status = 'running' AND NOT {_IS_LIVE} THEN 'interrupted' ELSE status END"
+_IS_ORDERED = "EXISTS (SELECT FROM surefoot.orders WHERE run_id = runs.id AND error IS NULL)"
+IS_LIVE = f"(NOT {IS_FREE} OR {_IS_ORDERED})"  # A run that is the workers' to take is not left to a person.
+_STATUS = f"CASE WHEN status = 'running' AND NOT {IS_LIVE} THEN 'interrupted' ELSE status END"
 _DELETE_ANSWERED = f"""
 DELETE FROM surefoot.runs WHERE id IN (
     SELECT id FROM surefoot.runs
-    WHERE parent IS NULL AND status = 'answered' AND updated < %(before)s AND NOT {_IS_LIVE}
+    WHERE parent IS NULL AND status = 'answered' AND updated < %(before)s AND NOT {IS_LIVE}
     LIMIT 1000 FOR UPDATE SKIP LOCKED
 ) RETURNING id
 """
@@ -52,7 +52,7 @@ class PostgresStore:
         return PostgresWriter.take(self.database, run_id)
 
     def is_held(self, run_id: str) -> bool:
-        return any(self._about(run_id, f"SELECT {_IS_LIVE} FROM surefoot.runs WHERE id = %(id)s"))
+        return any(self._about(run_id, f"SELECT {IS_LIVE} FROM surefoot.runs WHERE id = %(id)s"))
 
     def delete(self, run_id: str) -> bool:
         statement = f"DELETE FROM surefoot.runs WHERE id = %(id)s AND {IS_FREE} RETURNING id"

@@ -20,17 +20,20 @@ PATIENCE = 20.0  # A result that cannot be stored is lost, so it is worth waitin
 _RENEWALS = 5  # In the time of one lease.
 
 # A server that is set to acknowledge commits before they are on disk could forget an intent.
-DURABLY = "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END"
+DURABLY = """
+CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END
+"""
 IS_FREE = f"(runs.held_until IS NULL OR runs.held_until < {NOW})"
 _IS_OURS = "id = %(id)s AND epoch = %(epoch)s AND held_until IS NOT NULL"
 
 # Epochs come from a sequence, so a run that is deleted and begun again does not repeat one.
 _TAKE = f"""
-INSERT INTO surefoot.runs (id, epoch, held_until) VALUES (%(id)s, nextval('surefoot.epochs'), {NOW} + %(lease)s)
+INSERT INTO surefoot.runs (id, epoch, held_until)
+VALUES (%(id)s, nextval('surefoot.epochs'), {NOW} + %(lease)s)
 ON CONFLICT (id) DO UPDATE SET epoch = nextval('surefoot.epochs'), held_until = {NOW} + %(lease)s
 WHERE {IS_FREE} RETURNING epoch, records, {DURABLY}
 """
-# The update locks the run's row, so a takeover falls wholly before or after. A step changes no indexed column.
+# The update locks the run's row, so a takeover falls wholly before or after. Steps change no index.
 _APPEND = f"""
 WITH held AS (
     UPDATE surefoot.runs SET records = %(last)s, {{changes}}
@@ -44,7 +47,7 @@ SELECT {DURABLY} FROM held
 _PUT_FILE = f"""
 WITH held AS (SELECT id FROM surefoot.runs WHERE {_IS_OURS} FOR SHARE),
 added AS (INSERT INTO surefoot.files SELECT id, %(digest)s, %(data)b FROM held ON CONFLICT DO NOTHING)
-SELECT FROM held
+SELECT 1 FROM held
 """
 _RENEW = f"""
 UPDATE surefoot.runs SET held_until = {NOW} + %(lease)s
