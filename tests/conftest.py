@@ -5,6 +5,7 @@ import socket
 from pathlib import Path
 
 import pytest
+import servers
 from huggingface_hub import constants
 from hypothesis import HealthCheck, settings
 from scripted_server import ChatServer
@@ -26,7 +27,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SHARED = Path(__file__).parents[2] / "shared"
 OWN_SETTINGS = ("SUREFOOT_MODEL", "OPENAI_", "ANTHROPIC_", "OLLAMA_", "GITHUB_", "GITEA_", "GITLAB_")
-OWN_SETTINGS += ("AWS_", "AZURE_", "GOOGLE_", "GEMINI_", "CLOUD_ML_")
+OWN_SETTINGS += ("AWS_", "AZURE_", "GOOGLE_", "GEMINI_", "CLOUD_ML_", "SUREFOOT_STORE", "TEMPORAL_", "PG")
 
 
 @pytest.fixture(autouse=True)
@@ -98,3 +99,59 @@ def chat_server(monkeypatch):
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         monkeypatch.setenv("SUREFOOT_MODEL", server.model)
         yield server
+
+
+def serve(server, *modules):
+    for module in modules:
+        pytest.importorskip(module)
+    try:
+        with server:
+            yield server
+    except servers.Missing as missing:
+        pytest.skip(str(missing))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    yield from serve(servers.Postgres(), "psycopg", "psycopg_pool")
+
+
+@pytest.fixture(scope="session")
+def pgbouncer(postgres):
+    yield from serve(servers.PgBouncer(postgres))
+
+
+@pytest.fixture(scope="session")
+def temporal():
+    yield from serve(servers.Temporal(), "temporalio")
+
+
+@pytest.fixture
+def new_database(postgres):
+    """Gives the URL of an empty database. Idle pools are closed afterwards, or they would fill the server."""
+    from surefoot.runtime.stores.postgres import database
+
+    yield postgres.database
+    while database._pools:
+        database._pools.popitem()[1].close()
+
+
+@pytest.fixture
+def database(new_database):
+    return new_database()
+
+
+@pytest.fixture
+def short_lease(postgres, monkeypatch):
+    monkeypatch.setattr("surefoot.runtime.stores.postgres.writer.LEASE", 1.0)
+
+
+@pytest.fixture(
+    params=["files", *(pytest.param(name, marks=pytest.mark.live) for name in ("postgres", "pgbouncer"))]
+)
+def store(request, home):
+    """What to give as `store=`, for each kind that there is."""
+    if request.param == "files":
+        return str(home)
+    request.getfixturevalue("new_database")
+    return request.getfixturevalue(request.param).database()

@@ -1,5 +1,7 @@
 """Random runs, driven through random faults. `python tests/library/simulation.py 10000` checks that many.
 
+With the URL of a database after the number, they are kept there. It empties that database's runs.
+
 A client sends one to three messages, each of which has a model make some payments. It retries as a web client
 does, and a person approves, denies and truthfully resolves. The model tries again whatever it is told failed.
 In a third of the worlds a sub-agent makes the payments, and in half a function says which need approval.
@@ -11,13 +13,14 @@ import os
 import random
 import sys
 import tempfile
+import threading
 from collections import Counter
-from contextlib import suppress
-from functools import cached_property
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from pathlib import Path
 from unittest.mock import patch
 
-from surefoot import Agent, Context, InputError, OutcomeUnknown, ToolError, tool
+from surefoot import Agent, Context, InputError, JournalError, OutcomeUnknown, ToolError, tool
 from surefoot.runtime.stores import files
 from surefoot.testing import ModelError, ScriptedModel, call
 
@@ -29,8 +32,10 @@ class Killed(BaseException):
 
 
 class World:
-    def __init__(self, seed, home, faults):
-        self.chance, self.home, self.faults = random.Random(seed), home, faults
+    """Its runs are in files."""
+
+    def __init__(self, seed, store, faults):
+        self.chance, self.store, self.faults = random.Random(seed), store, faults
         self.rate = self.chance.choice([0.02, 0.05, 0.15])
         self.effects, self.acted, self.approved, self.denied = Counter(), set(), set(), set()
         self.is_calm = self.is_dead = False
@@ -55,6 +60,11 @@ class World:
         self.is_dead |= self.strikes(fault)
         if self.is_dead:
             raise Killed
+
+    @contextmanager
+    def faulty(self):
+        with patch.object(files, "_private", self.open), patch.object(os, "fsync", self.sync):
+            yield
 
     def open(self, path):
         """In place of opening a journal to add to it."""
@@ -84,7 +94,7 @@ class World:
         return Disk()
 
     def journals(self):
-        return {path: path.read_bytes() for path in self.home.glob("runs/*.jsonl")}
+        return {path: path.read_bytes() for path in self.store.glob("runs/*.jsonl")}
 
     def sync(self, descriptor):
         self.may_die("kill before a sync")
@@ -132,9 +142,9 @@ class World:
         ]
 
     def agent(self):
-        agent = Agent(ScriptedModel(self.reply), self.tools, home=self.home, max_steps=200)
+        agent = Agent(ScriptedModel(self.reply), self.tools, store=self.store, max_steps=200)
         if self.delegates:
-            return Agent(ScriptedModel(self.lead), [agent.as_tool("clerk", "Pays.")], home=self.home)
+            return Agent(ScriptedModel(self.lead), [agent.as_tool("clerk", "Pays.")], store=self.store)
         return agent
 
     async def send(self, turn):
@@ -205,13 +215,54 @@ class World:
         assert len(self.agent().get("r").messages) == len(self.plans), "a message was repeated or lost"
 
 
-def simulate(seeds):
+class DatabaseWorld(World):
+    """Its runs are in Postgres, and any statement that writes may fail, on either side of its commit."""
+
+    @contextmanager
+    def faulty(self):
+        from surefoot.runtime.stores.postgres.database import Database
+
+        self.sql = partial(run := Database.run, Database(self.store))
+        self.sql("DELETE FROM surefoot.runs")
+
+        def faulty(database, statement, *rest):
+            if statement.startswith("SELECT") or threading.current_thread().name == "surefoot-leases":
+                return run(database, statement, *rest)
+            self.may_die("kill before a statement")
+            if self.strikes("database away"):
+                raise JournalError("The database is away.")
+            if self.strikes("lease lost by a live writer"):
+                self.end_leases()
+            rows = run(database, statement, *rest)
+            if rows and "surefoot.records" in statement:
+                self.stored |= {(rest[0]["id"], rest[0]["last"]): rest[0]["lines"][-1]}
+            self.may_die("kill after a statement")
+            if self.strikes("reply lost for good"):
+                raise JournalError("The database is away.")
+            return (
+                run(database, statement, *rest) if self.strikes("reply lost, statement sent again") else rows
+            )
+
+        with patch.object(Database, "run", faulty):
+            yield
+
+    def end_leases(self):
+        self.sql("UPDATE surefoot.runs SET held_until = 0 WHERE held_until IS NOT NULL")
+
+    def restart(self):
+        self.is_dead = False
+        self.end_leases()
+        kept = {(run_id, seq): line for run_id, seq, line in self.sql("SELECT * FROM surefoot.records")}
+        assert self.stored.items() <= kept.items(), "a record was lost"
+
+
+def simulate(seeds, database=None):
     """Returns how often each fault struck."""
     faults = Counter()
     for seed in seeds:
         with tempfile.TemporaryDirectory() as home:
-            world = World(seed, Path(home), faults)
-            with patch.object(files, "_private", world.open), patch.object(os, "fsync", world.sync):
+            world = DatabaseWorld(seed, database, faults) if database else World(seed, Path(home), faults)
+            with world.faulty():
                 try:
                     asyncio.run(world.play())
                 except BaseException as error:
@@ -221,7 +272,7 @@ def simulate(seeds):
 
 
 if __name__ == "__main__":
-    struck = simulate(range(int(sys.argv[1])))
+    struck = simulate(range(int(sys.argv[1])), *sys.argv[2:])
     print(
         *(f"{count:>7,} {fault}" for fault, count in struck.most_common()),
         f"{struck.total():>7,} in all",

@@ -89,3 +89,8 @@ def test_home_that_cannot_be_written_is_a_clear_failure(tmp_path):
 
 def test_random_runs_through_every_fault_repeat_nothing_and_lose_nothing():
     assert len(simulate(range(80))) == 16
+
+
+@pytest.mark.live
+def test_random_runs_in_postgres_repeat_nothing_and_lose_nothing(database):
+    assert len(simulate(range(50), database)) == 17

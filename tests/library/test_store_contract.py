@@ -2,16 +2,20 @@
 
 import os
 import signal
+import time
 
 import pytest
+from servers import until
 
-from surefoot.runtime.stores.files import FileStore
+from surefoot.runtime.stores.location import open_store
 
 
-@pytest.fixture(params=["files"])
-def connect(home):
+@pytest.fixture
+def connect(store, request):
     """Each call gives another process's view of the same store."""
-    return lambda: FileStore(home)
+    if open_store(store).lease:
+        request.getfixturevalue("short_lease")
+    return lambda: open_store(store)
 
 
 def write(store, run_id, *lines):
@@ -40,10 +44,17 @@ def test_records_come_back_in_order_over_several_writers(connect):
     assert lines(connect(), "r") == ['{"n":1}', '{"n":"é"}', '{"n":3}']
 
 
+def test_a_record_comes_back_byte_for_byte(connect):
+    line = r'{"z":"\u0000 \ud800 %s \\ 🙂", "a":1.0,"a":1e2}'
+    write(connect(), "r", line)
+    assert lines(connect(), "r") == [line]
+
+
 def test_a_record_can_be_read_while_its_writer_is_open_and_checks_leave_no_trace(connect):
     writer = connect().try_open("r")
     writer.append("{}")
     writer.check_room()
+    writer.check_held()
     writer.sync()
     assert lines(connect(), "r") == ["{}"]
     writer.close()
@@ -75,6 +86,13 @@ def test_a_run_has_one_writer_and_is_not_deleted_under_it(connect):
     assert [run_id for _, run_id in other.recent()] == ["another"]
 
 
+def test_a_writer_that_writes_nothing_for_a_while_keeps_its_run(connect):
+    writer = connect().try_open("r")
+    time.sleep(connect().lease * 1.5)
+    assert connect().try_open("r") is None
+    writer.close()
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_killed_writer_keeps_its_records_and_gives_up_the_run(connect):
@@ -84,6 +102,8 @@ def test_a_killed_writer_keeps_its_records_and_gives_up_the_run(connect):
         finally:
             os.kill(os.getpid(), signal.SIGKILL)
     os.waitpid(child, 0)
+    if connect().lease:
+        until(lambda: not connect().is_held("r"))
     write(connect(), "r", '{"n":2}')
     assert lines(connect(), "r") == ['{"n":1}', '{"n":2}']
 

@@ -12,6 +12,7 @@ import click
 import pytest
 
 import surefoot
+import surefoot.temporal
 import surefoot.testing
 from surefoot.cli import main
 
@@ -37,6 +38,8 @@ def members(name, value):
     for attribute, member in vars(value).items():
         if attribute[0] != "_" and (inspect.isfunction(member) or isinstance(member, property)):
             yield from members(f"{name}.{attribute}", member)
+        elif attribute[0] != "_" and isinstance(member, classmethod):
+            yield from members(f"{name}.{attribute}", member.__func__)
 
 
 def events(kind):
@@ -47,7 +50,7 @@ def events(kind):
 
 
 def surface():
-    for module in (surefoot, surefoot.testing):
+    for module in (surefoot, surefoot.testing, surefoot.temporal):
         for name in module.__all__:
             yield from members(f"{module.__name__}.{name}", getattr(module, name))
     yield from events(surefoot.Event)

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -72,11 +73,11 @@ def use_store(location: str) -> None:
     _export({VARIABLE: location if is_url(location) else place})
 
 
-def place_flags() -> list[str]:
-    """The flags without which a later command would not find this one's runs. No password is in them."""
+def name_of(run_id: str) -> str:
+    """A run's id, with the flags without which a later command would not find it. It holds no password."""
     meta = click.get_current_context().meta
     flags = {"--env-file": meta.get(_HOME_FILE), "--store": meta.get(_STORE_FLAG)}
-    return [word for flag, value in flags.items() if value for word in (flag, value)]
+    return " ".join([run_id, *(f"{flag} {shlex.quote(value)}" for flag, value in flags.items() if value)])
 
 
 def return_to(folder: str, env_file: str | None) -> None:

@@ -1,7 +1,6 @@
 """What the commands that work on a stored run share."""
 
 import getpass
-import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -75,8 +74,7 @@ def show_next(run: Run, console: "Console | None" = None, *, asked: str | None =
     for call in run.pending:
         if call.id != asked:
             approval.show_request(console, call)
-    flags = environment.place_flags()
-    name = shlex.join([run.id, *flags]) if flags else run.id
+    name = environment.name_of(run.id)
     ending.show_next(console, run, name, resumable=bool(command_of(run) or orders_for(run)))
 
 

@@ -1,6 +1,5 @@
 """A chase as the owner watches it: the mails and the results, without the calls that made them."""
 
-import shlex
 from collections.abc import Callable, Generator, Mapping
 from typing import Any, NoReturn
 
@@ -42,9 +41,7 @@ class ChaseSession(Session):
             if call.id != self._asked:
                 show_mail(call.preview or "")
         self.show(run)
-        env_file = environment.home_file()
-        name = shlex.join([run.id, "--env-file", env_file]) if env_file else run.id
-        ending.show_next(stderr(), run, name, resumable=True)
+        ending.show_next(stderr(), run, environment.name_of(run.id), resumable=True)
         if not self.options["no_model"]:
             ending.show_totals(stderr(), run)
         click.get_current_context().exit(self.status_of(run))
