@@ -101,9 +101,6 @@ class Postgres(Server):
 
     def set_up(self):
         programs = self.program.parent
-        if self.user and not all(folder.stat().st_mode & 1 for folder in programs.parents):
-            # It is installed where only root can look.
-            programs = shutil.copytree(programs.parent, self.folder / "prefix", symlinks=True) / "bin"
         (self.folder / "password").write_text(PASSWORD)
         initdb = [programs / "initdb", "-D", "data", "-U", "ana", "--pwfile=password", "-A", "scram-sha-256"]
         initdb += ["-E", "UTF8", "--no-locale", "--no-sync"]
