@@ -228,14 +228,22 @@ class DatabaseWorld(World):
         def faulty(database, statement, *rest):
             if statement.startswith("SELECT") or threading.current_thread().name == "surefoot-leases":
                 return run(database, statement, *rest)
+            if self.is_dead or self.chance.random() < 0.25:  # At the full rate few runs would reach a tool.
+                return strike(database, statement, *rest)
+            return noted(database, statement, *rest)
+
+        def noted(database, statement, values, *rest):
+            if (rows := run(database, statement, values, *rest)) and "surefoot.records" in statement:
+                self.stored[values["id"], values["last"]] = values["lines"][-1]
+            return rows
+
+        def strike(database, statement, *rest):
             self.may_die("kill before a statement")
             if self.strikes("database away"):
                 raise JournalError("The database is away.")
             if self.strikes("lease lost by a live writer"):
                 self.end_leases()
-            rows = run(database, statement, *rest)
-            if rows and "surefoot.records" in statement:
-                self.stored |= {(rest[0]["id"], rest[0]["last"]): rest[0]["lines"][-1]}
+            rows = noted(database, statement, *rest)
             self.may_die("kill after a statement")
             if self.strikes("reply lost for good"):
                 raise JournalError("The database is away.")
