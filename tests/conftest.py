@@ -128,12 +128,13 @@ def temporal():
 
 @pytest.fixture
 def new_database(postgres):
-    """Gives the URL of an empty database. Idle pools are closed afterwards, or they would fill the server."""
+    """Gives the URL of an empty database. Afterwards it is dropped, and its pool closed."""
     from surefoot.runtime.stores.postgres import database
 
     yield postgres.database
     while database._pools:
         database._pools.popitem()[1].close()
+    postgres.drop_databases()
 
 
 @pytest.fixture

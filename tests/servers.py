@@ -53,9 +53,14 @@ def sql(url, statement, values=None):
 class Server:
     crash_signal, user = signal.SIGTERM, UNPRIVILEGED
 
+    def __init__(self, *, in_memory=True):
+        """Files in memory outlive a crash of the server just as well, and make its recovery quick."""
+        has_room = os.path.isdir("/dev/shm") and shutil.disk_usage("/dev/shm").free > 2e9
+        self.parent = "/dev/shm" if in_memory and has_room else None
+
     def __enter__(self):
         self.program, self.port, self.process = program(type(self).__name__.lower()), free_port(), None
-        self.folder = Path(tempfile.mkdtemp(prefix="surefoot-server-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="surefoot-server-", dir=self.parent))
         if self.user:
             os.chown(self.folder, self.user["user"], self.user["group"])
         try:
@@ -123,6 +128,10 @@ class Postgres(Server):
         sql(self.url(), f"CREATE DATABASE {(name := f'db{next(self.names)}')} {options}")
         return self.url(name)
 
+    def drop_databases(self):
+        for (name,) in sql(self.url(), "SELECT datname FROM pg_database WHERE datname LIKE 'db%'"):
+            sql(self.url(), f"DROP DATABASE {name} WITH (FORCE)")
+
 
 class PgBouncer(Server):
     """Each transaction gets the next of a few connections, which forgets all when it ends."""
@@ -130,6 +139,7 @@ class PgBouncer(Server):
     crash_signal = getattr(signal, "SIGKILL", None)
 
     def __init__(self, postgres):
+        super().__init__()
         self.postgres = postgres
 
     def set_up(self):

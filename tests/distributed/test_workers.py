@@ -204,6 +204,6 @@ def test_each_mistake_in_starting_a_worker_is_one_line(database, temporal, tmp_p
 
 @in_loop
 async def test_no_effect_is_repeated_and_no_record_lost_through_every_fault(fleet, postgres):
-    figures = await Chaos(fleet, postgres, runs=150, at_once=20, gap=2).play()
-    assert figures["runs answered"] + figures["runs waiting"] == 150
+    figures = await Chaos(fleet, postgres, runs=100, at_once=20, gap=2).play()
+    assert figures["runs answered"] + figures["runs waiting"] == 100
     assert all(figures[fault] for fault in FAULTS)

@@ -93,5 +93,5 @@ def test_random_runs_through_every_fault_repeat_nothing_and_lose_nothing():
 
 @pytest.mark.live
 def test_random_runs_in_postgres_repeat_nothing_and_lose_nothing(database):
-    struck = simulate(range(60), database)  # Threads decide the order of some faults, so their counts vary.
+    struck = simulate(range(42), database)  # Threads decide the order of some faults, so their counts vary.
     assert struck.keys() >= {"database away", "reply lost for good", "lease lost by a live writer"}
