@@ -1,6 +1,6 @@
 """A tool-calling agent that you can trust on a cheap or local model.
 
-What this module and `surefoot.testing` export is public. Everything else is internal.
+What this module, `surefoot.testing` and `surefoot.temporal` export is public. Everything else is internal.
 """
 
 import importlib

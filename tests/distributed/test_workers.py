@@ -19,7 +19,8 @@ from surefoot.testing import ScriptedModel, call
 pytestmark = pytest.mark.live
 KEEP_DELETED_ORDERS = """
 CREATE TABLE kept AS TABLE surefoot.orders;
-CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO kept SELECT old.*; RETURN old; END';
+CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN INSERT INTO kept SELECT old.*; RETURN old; END';
 CREATE TRIGGER keep AFTER DELETE ON surefoot.orders FOR EACH ROW EXECUTE FUNCTION keep()
 """
 
@@ -66,6 +67,8 @@ async def test_client_starts_follows_approves_and_follows_up(fleet):
     assert first.wait() == 0
 
     await client.approve("r", by="maria")
+    with pytest.raises(InputError, match="no call that waits"):
+        await client.approve("r")
     for _ in range(2):
         await client.resume("r", "pay c", message_id="m")
     fleet.add()
@@ -81,8 +84,11 @@ async def test_temporal_is_told_only_the_id_and_status_even_of_a_run_that_is_ref
     await client.start("clerk", "pay a", "r", meta={"break": True})
     with pytest.raises(InputError, match="KeyError") as raised:
         await client.wait("r")
+    await client.resume("r", "pay b")
+    with pytest.raises(InputError, match="never began"):
+        await client.wait("r")
     await client.start("clerc", "pay a", "s")
-    with pytest.raises(InputError, match='no agent "clerc". They have clerk, desk'):
+    with pytest.raises(InputError, match=r'no agent "clerc"\. They have clerk, desk'):
         await client.wait("s")
     await client.start("clerk", "pay a", "s")
     assert (await client.wait("s")).status == "answered"

@@ -160,7 +160,7 @@ class World:
 
     def decide(self, run):
         agent = self.agent()
-        with suppress(Killed, InputError):
+        with suppress(Killed, InputError, JournalError):
             for one in run.pending:
                 if one.outcome == "unknown":
                     owner = run.calls[-1].child if self.delegates else "r"

@@ -19,7 +19,7 @@ from surefoot.cli import main
 
 def parameters(name, function):
     for position, parameter in enumerate(inspect.signature(function).parameters.values()):
-        if parameter.name != "self" and not parameter.name.startswith("_"):
+        if parameter.name not in ("self", "cls") and not parameter.name.startswith("_"):
             by_position = parameter.kind in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD)
             place = f" at {position}" if by_position else ""
             yield f"{name}({parameter.name}){place}{', required' * (parameter.default is parameter.empty)}"

@@ -50,16 +50,15 @@ def command(file: str, temporal: str | None, queue: str, concurrency: int) -> No
     if not (names.get("deps") is None or callable(names["deps"])):
         raise InputError(f"{file}: deps must be a function, which is given a run's meta. Or rename it.")
     worker = Worker(agents, deps=names.get("deps"), temporal=temporal, queue=queue, concurrency=concurrency)
-    log = logging.getLogger("surefoot.temporal")
-    log.setLevel(logging.INFO)
-    log.addHandler(handler := _Lines())
+    logging.getLogger("surefoot.temporal").setLevel(logging.INFO)
+    (log := logging.getLogger("surefoot")).addHandler(handler := _Lines())  # It has tools' tracebacks too.
     click.get_current_context().call_on_close(lambda: log.removeHandler(handler))
     asyncio.run(_serve(worker))
 
 
 class _Lines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(safe(record.getMessage()), err=True)
+        click.echo(safe(self.format(record)), err=True)
 
 
 async def _serve(worker: "Worker") -> None:

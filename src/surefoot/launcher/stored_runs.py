@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.shell_completion import CompletionItem
 
+from surefoot.core.errors import InputError, JournalError
 from surefoot.core.run import Run
 from surefoot.launcher import environment
 from surefoot.launcher.commands import APPS, module_of
@@ -38,7 +39,10 @@ def _find(ctx: click.Context, param: click.Parameter, name: str) -> str:
 
 
 def complete_run(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
-    runs = [run for run in Runs().summaries(_COMPLETED_RUNS) if run.id.startswith(typed)]
+    try:
+        runs = [run for run in Runs().summaries(_COMPLETED_RUNS) if run.id.startswith(typed)]
+    except (InputError, JournalError):  # The command itself will say what is wrong with the store.
+        return []
     last = [CompletionItem("last", help="The latest run")] if "last".startswith(typed) else []
     return last + [CompletionItem(run.id, help=one_line(run.question, 50)) for run in runs]
 

@@ -65,7 +65,7 @@ def _editing(runs: Runs, run_id: str) -> Iterator[Journal]:
             journal.append(record)
         yield journal
     except JournalError as error:
-        raise InputError(str(error)) from None
+        raise (error if runs.store.is_remote else InputError(str(error))) from None
     finally:
         journal.close()
 

@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Callable
 from functools import partial
 from typing import TYPE_CHECKING, Self
 
-from surefoot.core.errors import RunBusy
+from surefoot.core.errors import InputError, RunBusy
 from surefoot.core.events import AnswerChecked, CallScreened, Event, ToolsConsulted, parse_record
 from surefoot.core.run import Run
 from surefoot.runtime import decisions, threads
@@ -77,18 +77,18 @@ class Client:
 
     async def approve(self, run_id: str, call_id: str | None = None, *, by: str | None = None) -> None:
         """As `Agent.approve`. When no call is left waiting, the run goes on."""
-        await self._decide(run_id, partial(decisions.decide, call_id=call_id, approved=True, by=by))
+        await self._decide(run_id, call_id, partial(decisions.decide, approved=True, by=by))
 
     async def deny(
         self, run_id: str, call_id: str | None = None, reason: str | None = None, *, by: str | None = None
     ) -> None:
         """As `Agent.deny`. When no call is left waiting, the run goes on."""
-        denial = partial(decisions.decide, call_id=call_id, approved=False, reason=reason, by=by)
-        await self._decide(run_id, denial)
+        denial = partial(decisions.decide, approved=False, reason=reason, by=by)
+        await self._decide(run_id, call_id, denial)
 
     async def resolve(self, run_id: str, call_id: str, *, happened: bool) -> None:
         """As `Agent.resolve`. When no call is left waiting, the run goes on."""
-        await self._decide(run_id, partial(decisions.resolve, call_id=call_id, happened=happened))
+        await self._decide(run_id, call_id, partial(decisions.resolve, happened=happened))
 
     async def get(self, run_id: str) -> Run:
         """The run, as it stands. Its `output` is None: the answer is that value's JSON."""
@@ -129,16 +129,26 @@ class Client:
 
         await wake(self._temporal, await threads.call(post), run_id)
 
-    async def _decide(self, run_id: str, record: Callable[[Runs, str], None]) -> None:
+    async def _decide(self, run_id: str, call_id: str | None, record: Callable[..., None]) -> None:
         await threads.call(partial(self._orders.require_served, run_id))
-        # The request for approval is seen before its worker has let go of the run.
-        deadline = time.monotonic() + self._runs.store.lease + 2
-        while True:
-            try:
-                await threads.call(partial(record, self._runs, run_id))
-                break
-            except RunBusy:
-                if time.monotonic() > deadline:
-                    raise
+        pending = (await self.get(run_id)).pending
+        # A request for approval is seen before its worker has let go of the run, so this may have to wait.
+        # Whatever the run asks for meanwhile is not what the person was answering.
+        chosen = [one.id for one in pending if (one.id == call_id if call_id else one.outcome == "pending")]
+        deadline = time.monotonic() + (self._runs.store.lease + 2 if chosen else 0)
+        if not (chosen or call_id):
+            raise InputError(f"Run {run_id} has no call that waits for approval.")
+        for each in chosen or [call_id]:
+            while not await threads.call(partial(self._try, record, run_id, each, deadline)):
+                pass
         if not (await self.get(run_id)).pending:
             await self.resume(run_id)
+
+    def _try(self, record: Callable[..., None], run_id: str, call_id: str | None, deadline: float) -> bool:
+        try:
+            record(self._runs, run_id, call_id)
+        except RunBusy:
+            if time.monotonic() > deadline:
+                raise
+            return False
+        return True

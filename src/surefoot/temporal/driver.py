@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from inspect import isawaitable
@@ -42,9 +41,10 @@ class Driver:
                 status = await self._carry_out(posted, must_leave)
             except RunBusy:  # That has waited a while. A dead worker's lease will run out.
                 continue
-            except (HandedBack, JournalError):
-                with suppress(JournalError):
-                    await threads.call(partial(self._orders.hand_back, posted))
+            except HandedBack:
+                await threads.call(partial(self._orders.hand_back, posted))
+                raise
+            except JournalError:
                 raise
             except (Exception, SystemExit) as error:  # Another try would end the same way.
                 status, reason = "refused", self._describe(error, posted.agent)

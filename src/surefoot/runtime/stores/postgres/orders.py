@@ -52,7 +52,7 @@ WHERE run_id = %(id)s AND error IS NULL ORDER BY position LIMIT 1
 _THIS = "run_id = %(id)s AND key = %(key)s AND error IS NULL"
 _CLAIM = f"""
 UPDATE surefoot.orders SET began_at = coalesce(began_at, records), tries = tries + 1
-FROM surefoot.runs WHERE id = run_id AND {_THIS} RETURNING records > began_at, tries
+FROM surefoot.runs WHERE id = run_id AND {_THIS} RETURNING records, began_at, tries
 """
 # The wait doubles, so that a long queue is not woken over and over.
 _OVERDUE = f"""
@@ -139,7 +139,7 @@ class Orders:
                 files=_unpacked(asked["files"]),
                 history=asked["history"],
                 history_files=_unpacked(asked["history_files"]),
-                claim=partial(self._claim, run_id, key),
+                claim=partial(self._claim, run_id, key, is_start=asked["question"] is not None),
             )
             return Posted(key, agent, order)
         return None
@@ -157,14 +157,16 @@ class Orders:
     def _change(self, posted: Posted, statement: str, **values: Any) -> None:
         self._run(f"{statement} WHERE {_THIS}", {"id": posted.order.run_id, "key": posted.key, **values})
 
-    def _claim(self, run_id: str, key: str) -> bool:
-        for is_retry, tries in self._run(_CLAIM, {"id": run_id, "key": key}):
+    def _claim(self, run_id: str, key: str, *, is_start: bool) -> bool:
+        for records, began_at, tries in self._run(_CLAIM, {"id": run_id, "key": key}):
+            if not (records or is_start):  # As a run's question, a message would lose its id.
+                raise InputError(f"Run {run_id} never began: its start was refused. Start it again.")
             if tries > MOST_DEATHS:
                 raise InputError(
                     f"{MOST_DEATHS} workers died or lost the database during run {run_id}, so it was set "
                     "aside. See its log for the call that it was in, and resume it when that is mended."
                 )
-            return bool(is_retry)
+            return bool(records > began_at)
         raise RunBusy(f"Another worker has dealt with run {run_id} meanwhile.")
 
     def _values(self, order: Order, wait: float) -> dict[str, Any]:
