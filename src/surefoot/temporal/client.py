@@ -138,13 +138,13 @@ class Client:
         deadline = time.monotonic() + (self._runs.store.lease + 2 if chosen else 0)
         if not (chosen or call_id):
             raise InputError(f"Run {run_id} has no call that waits for approval.")
-        for each in chosen or [call_id]:
+        for each in chosen or [str(call_id)]:
             while not await threads.call(partial(self._try, record, run_id, each, deadline)):
                 pass
         if not (await self.get(run_id)).pending:
             await self.resume(run_id)
 
-    def _try(self, record: Callable[..., None], run_id: str, call_id: str | None, deadline: float) -> bool:
+    def _try(self, record: Callable[..., None], run_id: str, call_id: str, deadline: float) -> bool:
         try:
             record(self._runs, run_id, call_id)
         except RunBusy:
