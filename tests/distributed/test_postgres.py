@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -75,29 +76,49 @@ from surefoot import Agent, tool
 from surefoot.runtime.stores.postgres import writer
 from surefoot.testing import ScriptedModel, call
 
-writer.LEASE = 1.0
-writer.PostgresWriter.sync = lambda self: os.kill(os.getpid(), signal.SIGSTOP)  # The intent has been stored.
+def pause_once(self):  # The intent has been stored.
+    writer.PostgresWriter.sync = lambda self: None
+    os.kill(os.getpid(), signal.SIGSTOP)
+
+writer.LEASE, writer.PostgresWriter.sync = 1.0, pause_once
 pay = tool(lambda: print("PAID"), name="pay")
-run = Agent(ScriptedModel([call("pay"), "Paid."]), [pay], store=sys.argv[1]).run("Pay", "r")
+agent = Agent(ScriptedModel([call("pay"), "Paid."]), [pay], store=sys.argv[1])
+if sys.argv[2:]:
+    clerk = agent.as_tool("clerk", "Pays.")
+    agent = Agent(ScriptedModel([call("clerk", task="Pay")]), [clerk], store=sys.argv[1])
+run = agent.run("Pay", "r")
 print(run.status, run.reason)
 """
 
 
-def test_process_that_is_paused_after_its_intent_does_not_start_the_call_once_replaced(database):
-    agent = paying(database, paid := [])
-    with subprocess.Popen(
-        [sys.executable, "-c", PAUSED, database], stdout=subprocess.PIPE, text=True
-    ) as paused:
+@contextmanager
+def replacing_a_paused_process(database, *arguments):
+    """It is woken afterwards, and must neither pay nor write."""
+    command = [sys.executable, "-c", PAUSED, database, *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as paused:
         try:
             os.waitpid(paused.pid, os.WUNTRACED)
-            until(lambda: agent.get("r").status == "interrupted")
-            agent.resolve("r", agent.resume("r").pending[0].id, happened=False)
-            assert (agent.resume("r").status, paid) == ("answered", [1])
-            before = list(open_store(database).lines("r"))
+            until(lambda: not open_store(database).is_held("r"))
+            yield
+            before = sql(database, "SELECT * FROM surefoot.records ORDER BY 1, 2")
         finally:
             paused.send_signal(signal.SIGCONT)
         assert paused.stdout.read().startswith("failed Run r was taken over")
-    assert list(open_store(database).lines("r")) == before
+    assert sql(database, "SELECT * FROM surefoot.records ORDER BY 1, 2") == before
+
+
+def test_process_that_is_paused_after_its_intent_does_not_start_the_call_once_replaced(database):
+    agent = paying(database, paid := [])
+    with replacing_a_paused_process(database):
+        agent.resolve("r", agent.resume("r").pending[0].id, happened=False)
+        assert (agent.resume("r").status, paid) == ("answered", [1])
+
+
+def test_process_that_lost_a_run_does_not_take_up_its_sub_agent(database):
+    clerk = paying(database, paid := [], max_steps=1).as_tool("clerk", "Pays.")
+    with replacing_a_paused_process(database, "delegating"):
+        run = Agent(ScriptedModel(["It is paid."]), [clerk], store=database).resume("r")
+        assert (run.status, run.calls[0].outcome, paid) == ("answered", "miss", [1])
 
 
 def test_call_does_not_start_while_the_database_is_away_and_the_run_resumes_later(

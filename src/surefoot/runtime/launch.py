@@ -26,6 +26,8 @@ async def launch(order: Order, session: Session) -> None:
         pauses = journal.acquire(outwait=session.parent is not None)
         while pause := await session.reach(lambda: next(pauses, 0.0)):
             await asyncio.sleep(pause)
+        if session.parent:  # If this process was paused, another may have the parent, and be done with this.
+            await session.reach(session.parent.session.journal.writer.check_held)
         is_begun = bool(order.claim and await session.reach(order.claim))
         _check_same_run(order, session)
         if (place := _place_of_repeat(order, session)) is not None:
