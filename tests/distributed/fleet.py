@@ -1,4 +1,4 @@
-"""Real `surefoot worker` processes, serving shop.py."""
+"""Real `surefoot worker` processes."""
 
 import os
 import subprocess
@@ -9,11 +9,13 @@ from servers import until
 
 from surefoot.temporal import Client
 
+SHOP = Path(__file__).with_name("shop.py")
+
 
 class Fleet:
-    def __init__(self, folder, store, temporal):
+    def __init__(self, folder, store, temporal, queue=None):
         self.folder, self.store, self.temporal = Path(folder), store, temporal
-        self.queue, self.workers = os.urandom(4).hex(), []
+        self.queue, self.workers = queue or os.urandom(4).hex(), []
 
     def __enter__(self):
         return self
@@ -23,18 +25,21 @@ class Fleet:
             worker.kill()
             worker.wait()
 
-    def add(self, *flags, wait=True):
-        command = [sys.executable, "-m", "surefoot", "worker", Path(__file__).with_name("shop.py"), *flags]
+    def add(self, file=SHOP):
+        command = [sys.executable, "-m", "surefoot", "worker", file]
         places = {"SUREFOOT_STORE": self.store, "TEMPORAL_ADDRESS": self.temporal.address}
         log = self.folder / f"worker-{len(self.workers)}.log"
         with open(log, "w") as output:
             worker = subprocess.Popen(
-                [*command, "--queue", self.queue], env=os.environ | places, cwd=self.folder, stderr=output
+                [*command, "--queue", self.queue],
+                env=os.environ | places,
+                cwd=self.folder,
+                stdout=output,
+                stderr=output,
             )
         self.workers.append(worker)
-        if wait:
-            until(lambda: "Serving" in log.read_text() or worker.poll() is not None)
-            assert worker.poll() is None, log.read_text()
+        until(lambda: "Serving" in log.read_text() or worker.poll() is not None)
+        assert worker.poll() is None, log.read_text()
         return worker
 
     async def client(self):

@@ -40,6 +40,7 @@ def command(file: str, temporal: str | None, queue: str, concurrency: int) -> No
     """
     from surefoot.agent import Agent
     from surefoot.temporal import Worker
+    from surefoot.temporal.connection import quieten
     from surefoot.tools.python_files import load_module
 
     load_keys()
@@ -53,6 +54,7 @@ def command(file: str, temporal: str | None, queue: str, concurrency: int) -> No
     logging.getLogger("surefoot.temporal").setLevel(logging.INFO)
     (log := logging.getLogger("surefoot")).addHandler(handler := _Lines())  # It has tools' tracebacks too.
     click.get_current_context().call_on_close(lambda: log.removeHandler(handler))
+    quieten()
     asyncio.run(_serve(worker))
 
 

@@ -41,6 +41,14 @@ def orders_in(store: Store) -> "Orders":
     return Orders(store)
 
 
+def quieten() -> None:
+    """Have Temporal's library log only errors. It warns at length of each request that it retries."""
+    from temporalio.runtime import LoggingConfig, Runtime, TelemetryConfig, TelemetryFilter
+
+    logging = LoggingConfig(TelemetryFilter(core_level="ERROR", other_level="ERROR"))
+    Runtime.set_default(Runtime(telemetry=TelemetryConfig(logging=logging)), error_if_already_set=False)
+
+
 async def connect(given: Temporal) -> "temporalio.client.Client":
     """Temporal's own variables and profile give the address, unless it is given, and the rest."""
     from temporalio.client import Client
