@@ -126,7 +126,7 @@ def make_lantern():
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if examples_of(page) and page.name != "evals.md"],
+    [page for page in PAGES if examples_of(page) and page.name not in ("evals.md", "distributed.md")],
     ids=lambda page: page.name,
 )
 def test_examples_print_what_their_page_shows(page, script):
@@ -150,6 +150,23 @@ def test_functions_on_the_evals_page_build_check_and_count_a_case(script):
     short, long = json.loads(result.stdout)["configurations"][0]["cases"]
     assert (short["answer"], short["problems"], short["counts"]) == ("Answer in French.", [], {"Words": 3})
     assert (long["problems"], long["counts"]) == (["The answer is too long."], {"Words": 60})
+
+
+@pytest.mark.live
+def test_client_on_the_distributed_page_is_served_by_its_worker(
+    database, temporal, chat_server, tmp_path, monkeypatch
+):
+    from distributed.fleet import Fleet
+
+    agents, client = examples_of(ROOT / "docs" / "distributed.md")
+    (tmp_path / "agents.py").write_text(agents["code"], encoding="utf-8")
+    chat_server.script(*eval(f"[{client['turns']}]", {"call": call}))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SUREFOOT_STORE", database)
+    monkeypatch.setenv("TEMPORAL_ADDRESS", temporal.address)
+    with Fleet(tmp_path, database, temporal, queue="surefoot") as fleet:
+        fleet.add("agents.py")
+        assert run_python(client["code"]) == client["output"]
 
 
 def test_calculate_gives_the_results_in_its_table():
