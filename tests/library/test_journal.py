@@ -210,6 +210,15 @@ def test_a_database_address_is_no_home(kind):
     assert "hunter2" not in str(raised.value)
 
 
+@pytest.mark.parametrize("preview", [1250, {"to": "Ana"}])
+def test_the_log_shows_a_preview_that_is_not_text(home, preview):
+    records = map(json.loads, (SAMPLES / "journal-format-1.jsonl").read_bytes().splitlines())
+    lines = [json.dumps(one | {"preview": preview} if "preview" in one else one) for one in records]
+    (home / "runs").mkdir(exist_ok=True)
+    (home / "runs" / "r.jsonl").write_text("\n".join(lines) + "\n")
+    assert str(preview) in CliRunner().invoke(main, ["log", "r"], catch_exceptions=False).stdout
+
+
 @given(st.data())
 def test_a_damaged_journal_opens_or_is_refused_by_its_line(home, data):
     lines = (SAMPLES / "journal-format-1.jsonl").read_bytes().splitlines()

@@ -180,8 +180,8 @@ class Transcript:
         if words.strip():
             self._line("·", "quiet", text(self._brief(words.strip()), "italic"))
 
-    def _beneath(self, words: str) -> None:
-        body = text(words.rstrip() or "(empty)", "" if self.full else "quiet")
+    def _beneath(self, words: object) -> None:
+        body = text(str(words).rstrip() or "(empty)", "" if self.full else "quiet")
         self.console.print(parts.hang(self.console, Text(f"{_INDENT * self._depth}  └ ", "quiet"), body))
 
     def _line(self, mark: str, style: str, body: Text | str) -> None:
