@@ -69,7 +69,7 @@ def test_files_are_written_and_their_text_comes_back_once(tmp_path):
     )
 
     assert (written.outcome, read.result, absent.outcome) == ("ok", "Café\nau lait", "miss")
-    assert picture.result == "[The tool also returned image data, which cannot be shown.]"
+    assert picture.result.startswith("[The tool's file is not a PNG, JPEG, GIF, WebP or PDF file.")
 
 
 def test_the_three_serve_one_agent_with_the_effects_that_they_declare(repository):
