@@ -7,6 +7,7 @@ encoder must have been downloaded. Making the vectors takes minutes, so `--sampl
 and the rest are copies of those: a search does the same work whatever their values.
 """
 
+import compileall
 import os
 import random
 import resource
@@ -67,6 +68,7 @@ def fill_vectors(folder, sample):
 @click.option("--notes", default=10_000)
 @click.option("--sample", default=320)
 def main(notes, sample):
+    compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)  # As an installation does.
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SUREFOOT_CACHE"] = str(Path(scratch, "cache"))
         write_notes(folder := Path(scratch, "notes").resolve(), notes)

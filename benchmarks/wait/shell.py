@@ -7,6 +7,7 @@ The two take turns, each question in a new process. The first question of each k
 saves the system prompt, as a person's first question would. It needs Linux, for the peak memory.
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -85,6 +86,8 @@ def row(kind, before, now):
 @click.command(help=__doc__)
 @click.option("--before", type=click.Path(exists=True, resolve_path=True, path_type=Path), required=True)
 def main(before):
+    for checkout in (before, PROJECT):
+        compileall.compile_dir(checkout / "src", quiet=1)  # As an installation does.
     click.echo("| | Before | Now | Ratio | Loading | Prompt | Output | The rest | Peak memory | Right |")
     click.echo("|---" * 10 + "|")
     with tempfile.TemporaryDirectory() as old_home, tempfile.TemporaryDirectory() as new_home:
