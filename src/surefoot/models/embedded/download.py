@@ -4,13 +4,14 @@ import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from surefoot.core.events import Progress
 from surefoot.models.base import Emit
 from surefoot.models.embedded.cache import Weights, cache_folder, cache_path, recall, remember
 from surefoot.models.embedded.sources import HubModel, Unusable
+from surefoot.text.cache import fetched
 
 _CHECKPOINT = re.compile(
     r"model[^/]*\.safetensors|(tokenizer|tokenizer_config|config)\.json|chat_template\.jinja"
@@ -30,19 +31,12 @@ def fetch(source: HubModel, report: Emit) -> Weights:
 
 def fetch_files(repo: str, files: Sequence[str], report: Emit) -> Path:
     """The folder that holds these files of a repository. Once it does, no network is needed."""
-    name = f"files {repo}"
-    if (kept := recall(name)) and all(kept.file.with_name(file).exists() for file in files):
-        return kept.file.parent
+    if folder := fetched(repo, files):
+        return folder
     from surefoot.models.embedded import hub
 
-    with hub.explained(repo):
-        if not (last := hub.cached(repo, files)):
-            with _alone(repo, report):
-                last = hub.cached(repo, files) or hub.keep(repo, files, report)
-    with suppress(OSError):  # It only saves time.
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        remember(name, Weights(repo, last))
-    return last.parent
+    with hub.explained(repo), _alone(repo, report):
+        return fetched(repo, files) or hub.keep(repo, files, report).parent
 
 
 @contextmanager

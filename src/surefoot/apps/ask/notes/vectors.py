@@ -1,12 +1,11 @@
 """Search by meaning: a vector for each passage, made once."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
-from huggingface_hub import try_to_load_from_cache
 
 from surefoot.apps.ask.notes.index import NoteIndex, Report
+from surefoot.text.cache import fetched
 from surefoot.text.encoder import FILES, REPO, Encoder, encoder_in
 
 _BATCH = 16
@@ -14,9 +13,9 @@ _LACKING = "FROM passages WHERE digest NOT IN (SELECT digest FROM vectors)"
 
 
 def downloaded_encoder() -> Encoder | None:
-    paths = [try_to_load_from_cache(REPO, file) for file in FILES]
+    folder = fetched(REPO, FILES)
     try:
-        return encoder_in(Path(str(paths[0])).parent) if all(isinstance(one, str) for one in paths) else None
+        return encoder_in(folder) if folder else None
     except (OSError, ValueError, RuntimeError):
         return None
 
