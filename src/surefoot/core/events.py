@@ -25,6 +25,7 @@ _AS_GIVEN = ("preview", "reason", "conclusion", "prompt")  # The user's code giv
 _SPARSE = frozenset(
     ("choices", "memo", "blanked", "sources", "files", "history", "parent", "doubts", "child", "by", "shown")
 )
+_SCALARS = frozenset((str, int, float, bool, type(None)))
 Status = Literal["answered", "limit", "waiting", "failed", "running", "interrupted"]
 
 
@@ -46,7 +47,11 @@ class Event:
 
     def to_dict(self) -> dict[str, Any]:
         """The event as JSON values."""
-        return {name: plain(value) for name, value in vars(self).items() if value or name not in _SPARSE}
+        return {
+            name: value if type(value) in _SCALARS else plain(value)
+            for name, value in vars(self).items()
+            if value or name not in _SPARSE
+        }
 
 
 @dataclass(kw_only=True)
@@ -337,14 +342,14 @@ def parse_record(data: dict[str, Any]) -> Record:
         record.opaque = _build(Opaque, data["opaque"]) if record.opaque else None
     if isinstance(record, ToolsConsulted):
         record.due = {name: _build(Due, due) for name, due in data["due"].items()}
-    # A later version's fields come back from `to_dict`.
-    vars(record).update((name, data[name]) for name in data if not hasattr(record, name))
+    if not data.keys() <= vars(record).keys():  # A later version's fields come back from `to_dict`.
+        vars(record).update((name, data[name]) for name in data if not hasattr(record, name))
     return record
 
 
 def _build(kind: type[T], data: dict[str, Any]) -> T:
     known = _json_types(cast(Any, kind))
-    own = {name: value for name, value in data.items() if name in known}
+    own = data if data.keys() <= known.keys() else {name: data[name] for name in data if name in known}
     for name, value in own.items():
         outer, inner = known[name]
         fits = isinstance(value, outer) and (not inner or all(isinstance(item, inner) for item in value))

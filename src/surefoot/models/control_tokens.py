@@ -47,7 +47,8 @@ class ControlTokens:
         self._tokens = {token for token in tokens if token}
         self._lengths = {len(token) for token in self._tokens}
         self._pattern = _FAMILIAR if guess else _BARRED
-        self._first = f"[{re.escape(''.join(sorted({'<', '[', ']', *(t[0] for t in self._tokens)})))}]"
+        self._firsts = {"<", "[", "]", *(token[0] for token in self._tokens)}
+        self._first = f"[{re.escape(''.join(sorted(self._firsts)))}]"
 
     def defuse(self, text: str) -> str:
         """The text, unchanged unless it spells a token."""
@@ -57,7 +58,7 @@ class ControlTokens:
                 return f"U+{ord(first[0]):04X}"  # One character cannot be split.
             return first[0] + _BREAK if self._starts_token(text, first.start()) else first[0]
 
-        return re.sub(self._first, broken, text)
+        return re.sub(self._first, broken, text) if any(map(text.__contains__, self._firsts)) else text
 
     def restore(self, text: str) -> str:
         """Undo `defuse` in what the model has copied, so that a tool gets the text as it was."""
@@ -66,6 +67,8 @@ class ControlTokens:
             rest = text[found.end() : found.end() + _LONGEST].replace(_BREAK, "")
             return found[1] if self._starts_token(found[1] + rest, 0) else found[0]
 
+        if _BREAK not in text and "\\u200" not in text:
+            return text
         return re.sub(rf"({self._first})(?:{_BREAK}|\\u200[bB])", joined, text)
 
     def _starts_token(self, text: str, at: int) -> bool:

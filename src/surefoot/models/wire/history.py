@@ -27,6 +27,7 @@ class History:
         self._ids: dict[str, str] = {}
         self._taken: set[str] = set()
         self._tools = request.tools
+        self._described: dict[str, tuple[ToolSpec, dict[str, Any]]] = {}
         self._messages: tuple[Message, ...] = ()
         self._converted: list[Any] = []
         self.has_files = False
@@ -58,7 +59,10 @@ class History:
 
     def function(self, tool: ToolSpec) -> dict[str, Any]:
         """A tool as Chat Completions and Ollama take it."""
-        described = self.as_text({"description": tool.description, "parameters": tool.parameters})
+        earlier, described = self._described.get(tool.name, (None, {}))
+        if earlier is not tool:
+            described = self.as_text({"description": tool.description, "parameters": tool.parameters})
+            self._described[tool.name] = tool, described
         return {"type": "function", "function": {"name": self.names.sent(tool.name), **described}}
 
     def as_text(self, value: Any) -> Any:
