@@ -110,9 +110,7 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
         readable, errors = vetted(data, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(readable))
         return [
-            _sheet(
-                book.get_sheet_by_name(about.name), [place[1:] for place in errors if place[0] == at], name
-            )
+            _sheet(book, about.name, [place[1:] for place in errors if place[0] == at], name)
             for at, about in enumerate(book.sheets_metadata)
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
         ]
@@ -129,7 +127,14 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
         ) from error
 
 
-def _sheet(sheet: Any, errors: list[tuple[int, int]], name: str) -> Sheet:
+def _sheet(book: Any, title: str, errors: list[tuple[int, int]], name: str) -> Sheet:
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # In ODS.
+        sheet, merged = book.get_sheet_by_name(title, load_merged_cells=False), []
     height, width = sheet.end or (0, 0)
     check_size(height, height * width, name)
     rows = sheet.to_python(skip_empty_area=False)
@@ -137,8 +142,8 @@ def _sheet(sheet: Any, errors: list[tuple[int, int]], name: str) -> Sheet:
         if down < len(rows) and rows[down][across : across + 1] == [""]:
             rows[down][across] = "#ERROR"
     # A name merged down several rows belongs to each. An amount does not.
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in merged:
         if left == right and top < len(rows) and left < len(rows[top]) and isinstance(rows[top][left], str):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-    return Sheet(rows, name=sheet.name)
+    return Sheet(rows, name=title)
