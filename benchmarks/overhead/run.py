@@ -27,14 +27,17 @@ Figures = dict[str, float]
 
 
 class Bench:
-    def __init__(self, peers: str, rounds: int, url: str, scratch: Path, store: str = "") -> None:
+    def __init__(
+        self, peers: str, rounds: int, url: str, scratch: Path, store: str = "", source: str = ""
+    ) -> None:
         self.peers, self.rounds, self.url, self.scratch = peers, rounds, url, scratch
-        self.store = store
+        self.store, self.source = store, source
 
     def process(self, *command: object, home: str = "home") -> tuple[float, str]:
         # The peers' own variables could turn on tracing, and a proxy would come between.
         environment = {key: os.environ[key] for key in ("PATH", "HOME") if key in os.environ}
         environment |= {"SUREFOOT_HOME": str(self.scratch / home), "SUREFOOT_STORE": self.store}
+        environment |= {"PYTHONPATH": self.source}
         start = time.perf_counter()
         done = subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True)
         if done.returncode:

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass, field, fields, is_dataclass
-from functools import cache
+from functools import lru_cache
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
@@ -38,7 +38,7 @@ def plain(value: Any) -> Any:
     return value
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class Event:
     """Something that happened in a run. `type` names the kind, and `at` is the Unix time."""
 
@@ -53,8 +53,18 @@ class Event:
             if value or name not in _SPARSE
         }
 
+    # Every kind shares these two: generating them for each would slow every start.
+    def __repr__(self) -> str:
+        return f"{type(self).__qualname__}({', '.join(f'{k}={v!r}' for k, v in self._values().items())})"
 
-@dataclass(kw_only=True)
+    def __eq__(self, other: object) -> bool:
+        return self._values() == other._values() if type(other) is type(self) else NotImplemented
+
+    def _values(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
 class ModelAsked(Event):
     """A request has gone out. It voids the text streamed for an earlier try."""
 
@@ -63,7 +73,7 @@ class ModelAsked(Event):
     model: str
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class TextDelta(Event):
     """A piece of the reply that is being written."""
 
@@ -71,7 +81,7 @@ class TextDelta(Event):
     text: str
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class PartialOutput(Event):
     """The answer so far, as JSON values. It is not validated, and its last text may be unfinished."""
 
@@ -79,7 +89,7 @@ class PartialOutput(Event):
     value: Any
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class ChildEvent(Event):
     """Something that happened in the run of a sub-agent, whose own journal has it."""
 
@@ -92,7 +102,7 @@ class ChildEvent(Event):
         return super().to_dict() | {"event": self.event.to_dict()}
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class Notice(Event):
     """One line for the person: a retry, a model that was passed over."""
 
@@ -100,7 +110,7 @@ class Notice(Event):
     text: str
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class Progress(Event):
     """A wait that is not a request, such as a download. `done` and `total` are bytes, where known."""
 
@@ -110,12 +120,12 @@ class Progress(Event):
     total: int | None = None
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class Record(Event):
     """An event that the journal keeps."""
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class RunStarted(Record):
     """The first line of a journal."""
 
@@ -134,7 +144,7 @@ class RunStarted(Record):
     doubts: list[str] = field(default_factory=list)  # What that run had no source for in the question.
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class RunResumed(Record):
     """The run goes on, perhaps with a further message from the person."""
 
@@ -151,7 +161,7 @@ class RunResumed(Record):
         return {k: v for k, v in super().to_dict().items() if k != "instructions" or v is not None}
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class ModelReplied(Record):
     """One turn of a model. A `handed_over` turn is paid for, but the main model answers in its place."""
 
@@ -170,7 +180,7 @@ class ModelReplied(Record):
     memo: dict[str, Any] = field(default_factory=dict)  # What a guide needs to take up its plan again.
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class Nudged(Record):
     """The last reply was not accepted, and the model is told why."""
 
@@ -179,7 +189,7 @@ class Nudged(Record):
     text: str
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class Escalated(Record):
     """The run moves to the fallback model for good."""
 
@@ -188,7 +198,7 @@ class Escalated(Record):
     reason: str
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class Trimmed(Record):
     """Results were shortened for the model, and whole messages left out."""
 
@@ -197,7 +207,7 @@ class Trimmed(Record):
     dropped: list[int]  # Positions in the history as it stood.
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class ApprovalRequested(Record):
     """A call waits for a yes to these arguments."""
 
@@ -208,7 +218,7 @@ class ApprovalRequested(Record):
     preview: str | None = None
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class Decided(Record):
     """A person approved or denied a call."""
 
@@ -219,7 +229,7 @@ class Decided(Record):
     by: str | None = None
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class CallStarted(Record):
     """The intent to run a call. Unless the effect is `read`, it is on disk before the tool starts."""
 
@@ -231,7 +241,7 @@ class CallStarted(Record):
     child: str | None = None  # The run of a sub-agent.
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class ChildStopped(Record):
     """The run of a sub-agent has stopped. The totals are those of that whole run."""
 
@@ -244,7 +254,7 @@ class ChildStopped(Record):
     cost_usd: float | None = 0.0
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class CallFinished(Record):
     """A call's result, with the changes that it made to the journalled state."""
 
@@ -262,7 +272,7 @@ class CallFinished(Record):
     shown: int | None = None  # The characters that the model sees, if not the usual number.
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class Resolved(Record):
     """A person said whether a call with an `unknown` outcome happened. If not, it runs again."""
 
@@ -271,7 +281,7 @@ class Resolved(Record):
     happened: bool
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class StateChanged(Record):
     """The calling program changed the journalled state."""
 
@@ -279,7 +289,7 @@ class StateChanged(Record):
     state: dict[str, Any]
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class RunStopped(Record):
     """The run has stopped, until it is resumed. The totals are those of the whole run."""
 
@@ -298,7 +308,7 @@ class RunStopped(Record):
     sources: list[dict[str, Any]] = field(default_factory=list)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class ToolsConsulted(Record):
     """What the tools' `due` and `conclude` said. It is not streamed."""
 
@@ -310,7 +320,7 @@ class ToolsConsulted(Record):
         return super().to_dict() | {"due": {name: plain(due) for name, due in self.due.items()}}
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class AnswerChecked(Record):
     """Why the last reply does not fit `output`, or what `check_answer` has against it. It is not streamed."""
 
@@ -319,7 +329,7 @@ class AnswerChecked(Record):
     objection: str = ""
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class CallScreened(Record):
     """What a tool's `approval` function said of a call. It is not streamed."""
 
@@ -334,13 +344,13 @@ _RECORDS = {vars(kind)["type"]: kind for kind in Record.__subclasses__()}
 def parse_record(data: dict[str, Any]) -> Record:
     """The inverse of `to_dict`. Raises `KeyError` or `TypeError` for what is not a record."""
     record: Record = _build(_RECORDS[data["type"]], data)
-    if isinstance(record, ModelReplied | RunStopped | ChildStopped):
+    if isinstance(record, (ModelReplied, RunStopped, ChildStopped)):
         record.usage = _build(Usage, data.get("usage", {}))
     if isinstance(record, ModelReplied):
-        record.calls = tuple(_build(ToolCall, call) for call in data["calls"])
-        record.choices = tuple(_build(Choice, choice) for choice in data.get("choices", ()))
+        record.calls = tuple([_build(ToolCall, call) for call in data["calls"]])
+        record.choices = tuple([_build(Choice, choice) for choice in data.get("choices", ())])
         record.opaque = _build(Opaque, data["opaque"]) if record.opaque else None
-    if isinstance(record, ToolsConsulted):
+    elif isinstance(record, ToolsConsulted):
         record.due = {name: _build(Due, due) for name, due in data["due"].items()}
     if not data.keys() <= vars(record).keys():  # A later version's fields come back from `to_dict`.
         vars(record).update((name, data[name]) for name in data if not hasattr(record, name))
@@ -348,17 +358,28 @@ def parse_record(data: dict[str, Any]) -> Record:
 
 
 def _build(kind: type[T], data: dict[str, Any]) -> T:
-    known = _json_types(cast(Any, kind))
-    own = data if data.keys() <= known.keys() else {name: data[name] for name in data if name in known}
-    for name, value in own.items():
-        outer, inner = known[name]
-        fits = isinstance(value, outer) and (not inner or all(isinstance(item, inner) for item in value))
-        if not fits and name not in _AS_GIVEN:
+    unknown, lists = _check_shape(cast(Any, kind), *data, *map(type, data.values()))
+    for name, inner in lists:
+        if not all(isinstance(item, inner) for item in data[name]):
             raise TypeError(name)
-    return kind(**own)
+    return kind(**({name: data[name] for name in data.keys() - unknown} if unknown else data))
 
 
-@cache
+@lru_cache(512)
+def _check_shape(kind: Any, *shape: Any) -> tuple[set[str], list[tuple[str, Any]]]:
+    """Check some names and, after them, their values' classes. A long journal has only a few such shapes.
+
+    Returns the names that are no fields, and the lists whose items are still to be checked.
+    """
+    known, half = _json_types(kind), len(shape) // 2
+    given = dict(zip(shape[:half], shape[half:], strict=True))
+    checked = [name for name in given if name in known and name not in _AS_GIVEN]
+    for name in checked:
+        if not issubclass(given[name], known[name][0]):
+            raise TypeError(name)
+    return given.keys() - known.keys(), [(name, known[name][1]) for name in checked if known[name][1]]
+
+
 def _json_types(kind: Any) -> dict[str, tuple[Any, Any]]:
     """For each field, the classes that its stored value may have and, for a list, those of its items."""
 

@@ -14,6 +14,7 @@ from surefoot.core.messages import Assistant, Effect, Message, NudgeKind, Result
 from surefoot.core.run import Call, Run
 
 _CONFIRMED = "The user confirmed that this call took effect. Its result was lost. Do not repeat it."
+_in_order = json.JSONEncoder(sort_keys=True).encode
 _OPENING = "(The conversation begins.)"
 _UNKNOWN = "The run stopped during this call, so it may or may not have happened."
 
@@ -97,25 +98,25 @@ class State:
             self.apply(record)
 
     def apply(self, record: events.Record) -> None:
-        if not isinstance(record, events.Trimmed | events.AnswerChecked):
+        if not isinstance(record, (events.Trimmed, events.AnswerChecked)):
             self.consulted = self.checked = None
         match record:
-            case events.ToolsConsulted():
-                self.consulted = record
-            case events.AnswerChecked():
-                self.checked = record
             case events.ModelReplied():
                 self._replied(record)
             case events.CallStarted():
                 slot = self.slots[record.call_id]
                 slot.started, slot.call.arguments = record.effect, record.arguments
                 slot.call.child = record.child
+            case events.CallFinished():
+                self._finished(record)
+            case events.ToolsConsulted():
+                self.consulted = record
+            case events.AnswerChecked():
+                self.checked = record
             case events.CallScreened():
                 self.slots[record.call_id].needs_approval = record.needs_approval
             case events.ChildStopped():
                 self._child_stopped(record)
-            case events.CallFinished():
-                self._finished(record)
             case events.ApprovalRequested():
                 slot = self.slots[record.call_id]
                 slot.asked, slot.approved = True, None
@@ -274,7 +275,7 @@ class State:
             call = slot.call
             text = cut(call.result or "", self.shown.get(call.id, RESULT_LIMIT))
             self._add(Result(slot.request, text, call.outcome, call.files))
-            made.add((call.name, json.dumps(call.arguments, sort_keys=True), call.result, call.files))
+            made.add((call.name, _in_order(call.arguments), call.result, call.files))
         budget = self.budget
         if made <= budget.seen:
             budget.stale_steps += 1

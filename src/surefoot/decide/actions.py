@@ -10,7 +10,7 @@ from surefoot.core.run import Call
 Role = Literal["main", "tool_model", "fallback"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class AskModel:
     """Take one turn of a model."""
 
@@ -18,56 +18,56 @@ class AskModel:
     request: Request
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class RunCalls:
     """Validate the step's calls and, if none is refused, run these at once. Only reads come together."""
 
     calls: list[Call]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class RunChild:
     """Start a sub-agent's run, or take it further."""
 
     call: Call
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class ScreenCalls:
     """Validate the step's calls and, if none is refused, ask their tools whether these need approval."""
 
     calls: list[Call]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class RequestApproval:
     """Validate the step's calls and, if none is refused, preview these and ask for approval."""
 
     calls: list[Call]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class ConsultTools:
     """Ask the tools what is `due` and, if nothing is and they may, whether they `conclude`."""
 
     may_conclude: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class CheckAnswer:
     """Put an answer to the `output` type and to `check_answer`."""
 
     answer: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Note:
     """Journal what was decided: a refused call, a nudge, a move to the fallback."""
 
     records: list[Record]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class AskPerson:
     """These calls cannot go on until a person decides."""
 
@@ -75,7 +75,7 @@ class AskPerson:
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Stop:
     """End the run."""
 

@@ -10,13 +10,12 @@ from surefoot.decide.rules import Rules
 from surefoot.text.evidence import Evidence, claims
 from surefoot.text.names import unsupported_names
 from surefoot.text.passages import evidence_in, without_places
+from surefoot.text.patterns import lazy
 
-_TODAY = re.compile(
-    r"(?i)\b(?:today|tonight|now|current(?:ly)?|as of|hoy|heute|aujourd.hui|oggi|hoje|vandaag)\b"
-)
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_TODAY = lazy(r"(?i)\b(?:today|tonight|now|current(?:ly)?|as of|hoy|heute|aujourd.hui|oggi|hoje|vandaag)\b")
+_YEAR = lazy(r"\b(?:19|20)\d\d\b")
 _FACTOR = "(?:2|7|12|24|60|100|365|1000|3600)"
-_CONVERSION = re.compile(rf"[*/] ?{_FACTOR}(?![\d.])|(?<![\d.]){_FACTOR} ?\*(?= ?\()|\*\* ?\d+|, ?\d\)")
+_CONVERSION = lazy(rf"[*/] ?{_FACTOR}(?![\d.])|(?<![\d.]){_FACTOR} ?\*(?= ?\()|\*\* ?\d+|, ?\d\)")
 
 
 def ground(answer: str, state: State, rules: Rules) -> tuple[list[str], list[str]]:

@@ -5,12 +5,15 @@ A local server looks for them in the whole rendered prompt, so each one in our t
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
+
+from surefoot.core.messages import ToolCall
 
 _BREAK = "\u200b"
 _LONGEST = 128
 _UNKNOWN, _CONTROL, _USER_DEFINED = 2, 3, 4  # GGUF's types of token that llama.cpp looks for in text.
-# Patterns are compiled on first use, by `re`: most texts hold no bracket.
+# These are compiled on first use, by `re`: most texts hold no bracket.
 _BARRED = r"</?[|｜][^\s<>]{1,80}>|<\w{1,40}\|>"
 _FAMILIAR = (
     rf"{_BARRED}|</?｜|<</?SYS>>|</?s>|<(?:bos|eos|pad|unk|sop|eop|escape|EOT|PRE|SUF|MID)>"
@@ -47,18 +50,17 @@ class ControlTokens:
         self._tokens = {token for token in tokens if token}
         self._lengths = {len(token) for token in self._tokens}
         self._pattern = _FAMILIAR if guess else _BARRED
-        self._firsts = {"<", "[", "]", *(token[0] for token in self._tokens)}
-        self._first = f"[{re.escape(''.join(sorted(self._firsts)))}]"
+        firsts = {"<", "[", "]", *(token[0] for token in self._tokens)}
+        self._first = re.compile(f"[{re.escape(''.join(sorted(firsts)))}]")
 
     def defuse(self, text: str) -> str:
         """The text, unchanged unless it spells a token."""
+        return self._first.sub(self._broken, text)
 
-        def broken(first: re.Match[str]) -> str:
-            if first[0] in self._tokens:
-                return f"U+{ord(first[0]):04X}"  # One character cannot be split.
-            return first[0] + _BREAK if self._starts_token(text, first.start()) else first[0]
-
-        return re.sub(self._first, broken, text) if any(map(text.__contains__, self._firsts)) else text
+    def _broken(self, first: re.Match[str]) -> str:
+        if first[0] in self._tokens:
+            return f"U+{ord(first[0]):04X}"  # One character cannot be split.
+        return first[0] + _BREAK if self._starts_token(first.string, first.start()) else first[0]
 
     def restore(self, text: str) -> str:
         """Undo `defuse` in what the model has copied, so that a tool gets the text as it was."""
@@ -69,7 +71,7 @@ class ControlTokens:
 
         if _BREAK not in text and "\\u200" not in text:
             return text
-        return re.sub(rf"({self._first})(?:{_BREAK}|\\u200[bB])", joined, text)
+        return re.sub(rf"({self._first.pattern})(?:{_BREAK}|\\u200[bB])", joined, text)
 
     def _starts_token(self, text: str, at: int) -> bool:
         return re.compile(self._pattern).match(text, at) is not None or any(
@@ -79,11 +81,17 @@ class ControlTokens:
 
 def in_strings(change: Callable[[str], str], value: Any) -> Any:
     """A JSON value with each of its strings changed."""
+    if isinstance(value, str):
+        return change(value)
     if isinstance(value, dict):
         return {in_strings(change, key): in_strings(change, item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [in_strings(change, item) for item in value]
-    return change(value) if isinstance(value, str) else value
+    return [in_strings(change, item) for item in value] if isinstance(value, list) else value
+
+
+def in_calls(change: Callable[[str], str], calls: Iterable[ToolCall]) -> tuple[ToolCall, ...]:
+    """Calls with each string of their arguments changed."""
+    changed = [(call, in_strings(change, call.arguments)) for call in calls]
+    return tuple([call if new == call.arguments else replace(call, arguments=new) for call, new in changed])
 
 
 def tags_in(template: str) -> list[str]:

@@ -1,7 +1,6 @@
 """Writing a run's journal, in the one process that holds the run."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,10 +11,11 @@ from surefoot.runtime.runs import Runs, check_id
 from surefoot.runtime.secrets import MARKER, Secrets
 from surefoot.runtime.stores import Writer
 from surefoot.runtime.stores.listing import label_after
+from surefoot.text.patterns import lazy
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
-_LINE_BREAK = re.compile("[\x85\u2028\u2029]")  # Valid in JSON, but many readers split lines there.
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_LINE_BREAK = lazy("[\x85\u2028\u2029]")  # Valid in JSON, but many readers split lines there.
+_SURROGATE = lazy("[\ud800-\udfff]")
 
 
 class Journal:

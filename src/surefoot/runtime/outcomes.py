@@ -2,24 +2,24 @@
 
 import errno
 import logging
-import re
 import traceback
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from surefoot.core.errors import OutcomeUnknown
+from surefoot.text.patterns import lazy
 
 if TYPE_CHECKING:
     from surefoot.runtime.session import Session
 
 Reach = Literal["never", "lost", "unclear"]
 
-_NEVER = re.compile(
+_NEVER = lazy(
     r"\.(ConnectError|ConnectTimeout(Error)?|PoolTimeout|NewConnectionError|ClientConnectorError|gaierror"
     r"|ConnectionRefusedError|EndpointConnectionError|SSLCertVerificationError|SMTPConnectError"
     r"|ServerSelectionTimeoutError|CannotConnectNowError)$|^(psycopg|aiohttp)\..*\.ConnectionTimeout(Error)?$"
 )
-_LOST = re.compile(
+_LOST = lazy(
     r"(?i)\.(?!_)\w*(timeout|timedout|deadlineexceeded|disconnect|badgateway|serviceunavailable"
     r"|connection(error|closed|lost|failure|doesnotexist)|incompleteread|badstatusline"
     r"|(?<!local)protocolerror|(chunkedencoding|decoding|jsondecode|contenttype|payload|clientos|ssl)error)\w*$"
@@ -27,12 +27,12 @@ _LOST = re.compile(
 )
 _GATEWAY = {408, 502, 503, 504, *range(520, 525), "DEADLINE_EXCEEDED", "UNAVAILABLE"}
 # Database drivers have one class for all of these, and say the rest in words.
-_DRIVER = re.compile(r"\.(Operational|Interface|Database)Error$")
-_DRIVER_NEVER = re.compile(
+_DRIVER = lazy(r"\.(Operational|Interface|Database)Error$")
+_DRIVER_NEVER = lazy(
     r"(?i)connection failed|connection to server .* failed|(could not|can't|unable to) connect"
     r"|could not translate host"
 )
-_DRIVER_LOST = re.compile(
+_DRIVER_LOST = lazy(
     r"(?i)time(d )?out|gone away|ssl syscall|communication link|end-of-file|could not (receive|send) data"
     r"|(lost|closed|terminating|reset).{0,20}connection|connection.{0,20}(lost|closed|reset|terminated)"
 )

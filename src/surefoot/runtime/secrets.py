@@ -13,7 +13,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
-from html.entities import html5
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -183,6 +182,8 @@ def _escapes(character: str) -> str:
     """A character as URLs, JSON, Python and HTML write it, also when one of them is inside another."""
     if character.isascii() and character.isalnum():
         return character
+    from html.entities import html5
+
     code, data = ord(character), character.encode(errors="replace")
     units = re.findall("....", character.encode("utf-16-be", "replace").hex())
     slashes = r"(?:\\|%5c){1,16}"

@@ -121,7 +121,7 @@ def _record_of(
         step=session.state.steps + 1,
         model=backend.name,
         text=reply.text,
-        calls=tuple(_parsed(replace(call, id=f"call_{number}")) for number, call in numbered),
+        calls=tuple(_parsed(call, f"call_{number}") for number, call in numbered),
         stop_reason="tool_calls" if reply.calls and reply.stop_reason == "end" else reply.stop_reason,
         usage=reply.usage,
         cost_usd=backend.cost(reply.usage),
@@ -133,9 +133,9 @@ def _record_of(
     )
 
 
-def _parsed(call: ToolCall) -> ToolCall:
+def _parsed(call: ToolCall, call_id: str) -> ToolCall:
     text = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments, default=str)
     value = {} if text.strip() in ("", "null") else parse_json(text)
     if isinstance(value, str):  # Some servers encode the arguments twice.
         value = parse_json(value)
-    return replace(call, arguments=value if isinstance(value, dict) else text)
+    return replace(call, id=call_id, arguments=value if isinstance(value, dict) else text)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from surefoot.text.figures import Figure, Keys, figures, in_ascii
 from surefoot.text.numbering import numbering
+from surefoot.text.patterns import lazy
 
 _Held = tuple[Keys, set[str]]
 
@@ -40,14 +41,14 @@ _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "sev
 _WORDS |= _TENS | {"ninety": 90, "thousand": 1000}
 _SPELLED = rf"\b(?:([a-z]+ty)[ -])?({'|'.join(_WORDS)})\b"
 # Phone, account and flight numbers are spaced in many ways.
-_SPACED = re.compile(r"(?<!\d[.,])\b(?:[A-Z]{2} ?\d|\d[\d ()-]{4})[\d ()-]{0,30}\d\b(?![.,]\d)")
-_BARE_ADDRESS = re.compile(r"(?<![\w.-])(?:www\.)?([\w-]{1,63}(?:\.[\w-]{1,63}){1,5}(?:/[\w./-]{0,200}\w)?)")
-_TERMS = re.compile(
+_SPACED = lazy(r"(?<!\d[.,])\b(?:[A-Z]{2} ?\d|\d[\d ()-]{4})[\d ()-]{0,30}\d\b(?![.,]\d)")
+_BARE_ADDRESS = lazy(r"(?<![\w.-])(?:www\.)?([\w-]{1,63}(?:\.[\w-]{1,63}){1,5}(?:/[\w./-]{0,200}\w)?)")
+_TERMS = lazy(
     r"(?i)\b(?:utf-?(?:8|16)|sha-?(?:1|256|512)|md5|base64|oauth ?2|2fa|mp[34]|ipv[46]|i18n|b2[bc]|co2|ec2"
     r"|s3|k8s|x86|h2o|covid-19|iso[ -]8601|24/7|python3|k?m[23])\b"
 )
 _AT, _DOT = (rf"(?: ?[\[({{<_-] ?(?i:{word}) ?[\])}}>_-] ?| {word.upper()} )" for word in ("at", "dot"))
-_DISGUISED = re.compile(
+_DISGUISED = lazy(
     rf"\b([\w.+-]{{1,64}})(?:{_AT}| @ | at (?=[\w-]{{1,63}} dot ))"
     rf"((?:[\w-]{{1,63}}(?:\.|{_DOT}| dot )){{1,5}}\w+)"
 )
@@ -129,9 +130,11 @@ def _joined(spaced: str) -> int | str:
 
 def claims(text: str) -> Iterator[Figure]:
     """The figures of an answer, without its list numbers and such names as UTF-8."""
+    if not (found := list(figures(text))):
+        return iter(())
     plain = in_ascii(text)
     skipped = numbering(plain) | {at for term in _TERMS.finditer(plain) for at in range(*term.span())}
-    return (figure for figure in figures(text) if figure.start not in skipped)
+    return (figure for figure in found if figure.start not in skipped)
 
 
 def unsupported_figures(text: str, sources: Iterable[str]) -> list[str]:

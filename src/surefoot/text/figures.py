@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Literal
 
+from surefoot.text.patterns import lazy
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|(?-i:May|MAY)|june?|july?|aug(?:ust)?"
@@ -21,7 +23,7 @@ _HALF = r"[ap]\.?m\b"
 _BARE_HOUR = rf"(?=[ ]?(?:-|–|to|and)[ ]?\d\d?(?::\d\d)?[ ]?{_HALF}|[ ](?:noon|o.clock))"
 _DOTTED_THOUSANDS = r"[1-9]\d{0,2}(?:\.\d{3})+(?!\d|\.\d)"
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "bn": 9, "billion": 9}
-_PATTERN = re.compile(
+_PATTERN = lazy(
     rf"""(?<![^\W_])(?:
       (?P<url>https?://[^\s<>()\[\]"'`*\\]{{1,500}})
     | (?P<email>\w[\w.+-]{{0,63}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}})
@@ -83,6 +85,8 @@ def in_ascii(text: str) -> str:
 
 
 def figures(text: str) -> Iterator[Figure]:
+    if not re.search(r"[\d@]|://", text):  # Every figure has one of these, and most prose has none.
+        return
     for match in _PATTERN.finditer(in_ascii(text)):
         kind, start = match.lastgroup or "", match.start()
         written = match[0].rstrip(".,;:!?_") if kind == "url" else match[0]

@@ -4,17 +4,18 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from surefoot.text.patterns import lazy
 from surefoot.text.values import words
 
 _CAPITALISED = r"[A-ZÀ-Þ][a-zß-ÿĀ-ž]+(?:[-'’]?[A-Z][a-z]+)?"
 # A capital that opens a sentence, a cell or an item says nothing, unless a second follows in running text.
-_NAME = re.compile(
+_NAME = lazy(
     rf"(?:(?<=[a-zß-ÿ,] )|(?<=[a-z] \*\*)){_CAPITALISED}(?: {_CAPITALISED})*\b"
     rf"|(?:(?<=: )|(?<=:\*\* )){_CAPITALISED}(?: {_CAPITALISED})+\b"
     rf"|\b{_CAPITALISED}(?: {_CAPITALISED})+(?= [a-z])"
 )
-_SKIPPED = re.compile(r"```.*?```|`[^`\n]*`|^#+ [^\n]*", re.DOTALL | re.MULTILINE)
-_GERMAN = re.compile(r"\b(?:der|das|den|dem|ein|eine|ist|sind|und|für|von|nicht)\b", re.IGNORECASE)
+_SKIPPED = lazy(r"```.*?```|`[^`\n]*`|^#+ [^\n]*", re.DOTALL | re.MULTILINE)
+_GERMAN = lazy(r"\b(?:der|das|den|dem|ein|eine|ist|sind|und|für|von|nicht)\b", re.IGNORECASE)
 
 
 def unsupported_names(answer: str, sources: Sequence[str]) -> list[str]:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from surefoot.text.patterns import lazy
+
 _LINE = r"^[ \t>#*_-]{0,12}"
-_SURE = re.compile(
+_SURE = lazy(
     rf"(?:{_LINE}|(?<=[:;.,] ))(\d{{1,3}})[.)](?=\** +\S)"
     r"|(?<![\w)])\((\d\d?)\)(?= \w)|\[\^?(\d\d?)\]|(\d)\ufe0f?\u20e3"
     r"|\b(?:step|option|item|part|point) #?(\d\d?)\b(?![.,]\d)",
@@ -12,7 +14,7 @@ _SURE = re.compile(
 )
 # One of these alone may well be a figure, so it takes a 1 and a 2 that are written the same way.
 _LIKELY = [
-    re.compile(pattern, re.MULTILINE)
+    lazy(pattern, re.MULTILINE)
     for pattern in (
         r"^ *\| *\**(\d{1,3})\.?\** *\|",  # A table's first column.
         rf"{_LINE}(?:[A-Z][a-z]+ )?#?(\d{{1,3}})(?:st|nd|rd|th)?\**(?::(?!\d)| [-–—] (?!\d))",

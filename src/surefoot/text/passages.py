@@ -11,15 +11,16 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from surefoot.text.cache import digest
+from surefoot.text.patterns import lazy
 
-_PLACE = re.compile(r"(.+?)(?<!\\):(\d+)(?:, page (\d+))?(?:, dated (\d{4}-\d\d-\d\d))?(?: \((.*)\))?")
-_ITEM = re.compile(r"\s*(?:[-*+•>|#]|\d+[.)]\s|[^\W\d][\w /'-]{0,30}(?::| [-–—])\s)")
-_MARKER = re.compile(r"^\s*(?:#+|[-*+•>])\s+")
+_PLACE = lazy(r"(.+?)(?<!\\):(\d+)(?:, page (\d+))?(?:, dated (\d{4}-\d\d-\d\d))?(?: \((.*)\))?")
+_ITEM = lazy(r"\s*(?:[-*+•>|#]|\d+[.)]\s|[^\W\d][\w /'-]{0,30}(?::| [-–—])\s)")
+_MARKER = lazy(r"^\s*(?:#+|[-*+•>])\s+")
 # Code, a wiki link, or bold words. Marks within a word, as in a password, are none of these.
-_MARKUP = re.compile(r"(?<!\w)(?:`([^`]+)`|\[\[(?:[^][|]*\|)?([^][|]+)\]\]|\*\*([^*\s][^*]*)\*\*)(?![\w*])")
-_CELLS = re.compile(r"(?<!\\)\|")
+_MARKUP = lazy(r"(?<!\w)(?:`([^`]+)`|\[\[(?:[^][|]*\|)?([^][|]+)\]\]|\*\*([^*\s][^*]*)\*\*)(?![\w*])")
+_CELLS = lazy(r"(?<!\\)\|")
 # A stop ends a sentence, but not after a title, an initial, or the number of a day or of a step.
-_STOP = re.compile(
+_STOP = lazy(
     r"(?<!\b[A-Z][a-z])(?<!\b\w)(?<!^\d\d)(?<! \d\d)(?<!Mrs)[.!?][\"”')]?(?= +[^\sa-z\d(])|[。！？]|\S(?= \t)"
 )
 

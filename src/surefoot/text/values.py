@@ -6,15 +6,15 @@ from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
 
-_NUMBER = re.compile(
-    r"(?<![\w.,:/-])(-?)(\d{1,3}(?:([.,' ])\d{3})(?:\3\d{3})*(?!\d)|\d{1,30})(?:[.,](\d+))?(k\b)?"
-)
-_AMOUNT = re.compile(
+from surefoot.text.patterns import lazy
+
+_NUMBER = lazy(r"(?<![\w.,:/-])(-?)(\d{1,3}(?:([.,' ])\d{3})(?:\3\d{3})*(?!\d)|\d{1,30})(?:[.,](\d+))?(k\b)?")
+_AMOUNT = lazy(
     r"(-?)(?:[A-Z]{3} |[^\w\s-] ?)?(-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|-?\d{1,30}(?:\.\d+)?)"
     r" ?(?:[^\w\s]|[^\W\d]{1,7})?"
 )
-_MOMENT = re.compile(r"(\d{4}-\d\d(?:-\d\d)?)(?:[T ](\d\d:\d\d.{0,20}))?|(\d\d?:\d\d)(?::\d\d)?")
-_CLOCK = re.compile(r"(?i)\b(\d\d?)(?:[:h](\d\d))? ?(?:([ap])\.?m\b|(?<=[:h]\d\d))")
+_MOMENT = lazy(r"(\d{4}-\d\d(?:-\d\d)?)(?:[T ](\d\d:\d\d.{0,20}))?|(\d\d?:\d\d)(?::\d\d)?")
+_CLOCK = lazy(r"(?i)\b(\d\d?)(?:[:h](\d\d))? ?(?:([ap])\.?m\b|(?<=[:h]\d\d))")
 
 
 def words(text: str) -> tuple[str, ...]:

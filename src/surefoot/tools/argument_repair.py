@@ -17,6 +17,8 @@ _KINDS = {
     list: "array",
     dict: "object",
 }
+_SIMPLE = ("string", "integer", "number", "boolean")
+_RICH = frozenset(("$ref", "anyOf", "oneOf", "enum", "format"))
 
 
 def branches(schema: Any, root: Schema, depth: int = 0) -> list[Schema]:
@@ -49,8 +51,21 @@ def part(schema: Schema, key: str | int) -> Any:
     return schema.get("properties", {}).get(key, rest)
 
 
+def is_plain(value: Any, schema: Any) -> bool:
+    """Whether it is one value of the one type that is wanted, as most arguments are."""
+    kind = _KINDS[type(value)]
+    return (
+        kind in _SIMPLE
+        and isinstance(schema, dict)
+        and schema.get("type") == kind
+        and _RICH.isdisjoint(schema)
+    )
+
+
 def mend(value: Any, schema: Any, root: Schema) -> Any:
     """The value as the schema wants it, or unchanged for validation to refuse."""
+    if is_plain(value, schema):
+        return value
     if options := fitting(value, schema, root):
         return _mend_inside(value, options[0], root) if len(options) == 1 else value
     readings = [(r, option) for option in branches(schema, root) for r in _readings(value, option)]
@@ -110,13 +125,14 @@ def _mend_inside(value: Any, schema: Schema, root: Schema) -> Any:
 
 
 MAX_DEPTH = 32
+_lenient, _finite = json.JSONDecoder(strict=False).decode, json.JSONEncoder(allow_nan=False).encode
 
 
 def parse_json(text: str) -> Any:
     """JSON that is finite and not nested too deep, or else None."""
     try:
-        value = json.loads(text, strict=False)
-        json.dumps(value, allow_nan=False)
+        value = _lenient(text)
+        _finite(value)
     except (ValueError, RecursionError):
         return None
     level = [value]

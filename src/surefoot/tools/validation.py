@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from surefoot.core.errors import InputError
-from surefoot.tools.argument_repair import branches, fitting, part
+from surefoot.tools.argument_repair import branches, fitting, is_plain, part
 from surefoot.tools.schema import Schema
 
 if TYPE_CHECKING:
@@ -107,6 +107,8 @@ class SchemaChecker:
 
 def _misfits(value: Any, schema: Any, root: Schema, path: tuple[str | int, ...]) -> list[str]:
     """Faults of shape, and what pydantic would guess at: true for 1, or digits for a Unix time."""
+    if is_plain(value, schema):
+        return []
     options = fitting(value, schema, root)
     if isinstance(value, str) and re.fullmatch(r"[-+]?[.\d]*", value):
         options = [option for option in options if option.get("format") not in _FORMATS]

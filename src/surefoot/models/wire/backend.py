@@ -8,15 +8,15 @@ from dataclasses import replace
 from typing import Any
 
 import httpx2
-from pydantic_core import to_json
 
 from surefoot.core.files import MEDIA_TYPES
 from surefoot.core.messages import Reply, Request, Usage
 from surefoot.models.base import DEFAULT_WINDOW, Backend, Emit
-from surefoot.models.control_tokens import ControlTokens, in_strings
+from surefoot.models.control_tokens import ControlTokens, in_calls
 from surefoot.models.model import Model
 from surefoot.models.pricing import Listing, cost_at
 from surefoot.models.sight import files_in
+from surefoot.models.wire.body import BodyEncoder
 from surefoot.models.wire.endpoint import Endpoint
 from surefoot.models.wire.failures import BadStream, Explainer, ServerError
 from surefoot.models.wire.history import History
@@ -62,6 +62,7 @@ class HttpBackend(Backend):
             self.if_no_model.format(model=model.id),
         )
         self._history: History | None = None
+        self._bodies = BodyEncoder()
         self._client: httpx2.AsyncClient | None = None
 
     @abstractmethod
@@ -122,12 +123,9 @@ class HttpBackend(Backend):
         """Only in calls: in the text, a marker that was copied from a result would become a call."""
         if not (self.tokens and reply.calls):
             return reply
-        restore = self.tokens.restore
         with suppress(RecursionError):  # The loop refuses such arguments.
-            calls = tuple(
-                replace(call, arguments=in_strings(restore, call.arguments)) for call in reply.calls
-            )
-            return replace(reply, calls=calls)
+            if (calls := in_calls(self.tokens.restore, reply.calls)) != reply.calls:
+                return replace(reply, calls=calls)
         return reply
 
     def post(self, body: dict[str, Any]) -> Sending:
@@ -167,7 +165,7 @@ class HttpBackend(Backend):
             "POST" if body else "GET",
             url,
             headers=headers | self.extra_headers,
-            content=to_json(body) if body else None,
+            content=self._bodies.encode(body) if body else None,
             extensions={"timeout": self.timeout.as_dict()},
         )
         async with aclosing(await self.client.send(request, stream=True)) as response:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from surefoot.core.messages import Assistant, Message, Request, Result, ToolCall, ToolSpec, User
-from surefoot.models.control_tokens import ControlTokens, in_strings
+from surefoot.models.control_tokens import ControlTokens, in_calls, in_strings
 from surefoot.models.sight import files_in
 from surefoot.models.wire.names import ToolNames
 
@@ -72,10 +72,10 @@ class History:
     def _defused(self, message: Message) -> Message:
         if self._tokens is None:
             return message
-        if isinstance(message, Assistant):
-            calls = tuple(replace(call, arguments=self.as_text(call.arguments)) for call in message.calls)
+        defuse = self._tokens.defuse
+        if isinstance(message, Assistant) and (calls := in_calls(defuse, message.calls)) != message.calls:
             message = replace(message, calls=calls)
-        return replace(message, text=self.as_text(message.text))
+        return message if (text := defuse(message.text)) == message.text else replace(message, text=text)
 
 
 def result_text(result: Result) -> str:

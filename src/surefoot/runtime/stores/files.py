@@ -92,8 +92,13 @@ class FileWriter:
         self._folder_synced = False
 
     def append(self, line: str, label: Label | None = None) -> None:
-        with _writing(self._home), self._at_end() as file:
-            file.write(f"{line}\n".encode())
+        with _writing(self._home):
+            if not self._ends_cleanly and self._path.exists():
+                self._mend()
+            self._ends_cleanly = False  # A write that fails may leave a part of its line.
+            with _private(self._path) as file:
+                file.write(f"{line}\n".encode())
+            self._ends_cleanly = True
 
     def put_file(self, digest: str, data: bytes) -> None:
         folder = self._path.with_suffix(_FILES)
@@ -131,16 +136,6 @@ class FileWriter:
 
     def close(self) -> None:
         self._lock.release()
-
-    @contextmanager
-    def _at_end(self) -> Iterator[BinaryIO]:
-        """The file, after its last whole record. A write that fails may leave a part of its own."""
-        if not self._ends_cleanly and self._path.exists():
-            self._mend()
-        self._ends_cleanly = False
-        with _private(self._path) as file:
-            yield file
-        self._ends_cleanly = True
 
     def _mend(self) -> None:
         """Finish a last line that lacks only its line end, or else move it aside."""
