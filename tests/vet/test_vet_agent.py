@@ -1,14 +1,18 @@
 import json
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
+from small.toy_engine import Toy, ToyModel
 from vet_helpers import day, healthy, repository, vet
 
 from surefoot import Agent
-from surefoot.apps.vet.agent import repo_tools
+from surefoot.apps.vet.agent import repo_tools, verdict_question, vet_options
 from surefoot.apps.vet.claims import contradiction
 from surefoot.apps.vet.rubric import Level
 from surefoot.apps.vet.suites.vet_forge import Issue
+from surefoot.apps.vet.targets import Target
+from surefoot.apps.vet.vetter import Vetter
 from surefoot.cli import main
 from surefoot.testing import ScriptedModel, call
 
@@ -56,6 +60,17 @@ def test_explanation_that_keeps_contradicting_the_level_is_not_shown(chat_server
     assert result.exit_code == 3
     assert "Likely abandoned" in result.stdout
     assert "thriving" not in result.stdout
+
+
+@pytest.mark.parametrize("readme", ["# lib", "This project is deprecated: use the actively maintained fork."])
+def test_small_model_gives_a_verdict_no_cause_of_its_own(github, tmp_path, readme):
+    github.projects["acme/lib"] = healthy(files={"README.md": readme})
+    toy, target = Toy(answers=["It is rated so because it has no logo."]), Target("acme/lib")
+    with closing(Vetter(tmp_path)) as vetter:
+        verdict = vetter.verdict(target)
+        agent = Agent(ToyModel("local", toy), **vet_options(vetter, [target], judge=True))
+        run = agent.run(verdict_question(verdict))
+    assert (run.status, run.answer, run.unsupported, toy.prompts) == ("answered", verdict.reason, [], [])
 
 
 def test_failed_model_loses_no_verdict(chat_server):

@@ -6,7 +6,7 @@ from vet_helpers import repository, vet
 pytestmark = pytest.mark.live
 
 
-def test_embedded_model_explains_a_verdict_from_the_three_tools(tmp_path):
+def test_embedded_model_gives_a_verdict_from_the_three_tools(tmp_path):
     clone = repository(tmp_path / "feedmill", [900, 1200], {"v0.3.0": 950})
     run = json.loads(vet(clone, "--model", "local", "--json").stdout)
     assert (run["status"], run["unsupported"]) == ("answered", [])
@@ -16,3 +16,4 @@ def test_embedded_model_explains_a_verdict_from_the_three_tools(tmp_path):
         "recent_commits",
     ]
     assert run["verdicts"][0]["level"] == "Likely abandoned"
+    assert run["answer"] == run["verdicts"][0]["reason"]

@@ -1,6 +1,7 @@
 """The vet agent, and its tools for other agents."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ from surefoot import Run, Tool
 from surefoot.apps.vet.rubric import Level, Verdict
 from surefoot.apps.vet.scope import Listed, Mentioned
 from surefoot.apps.vet.targets import Target
-from surefoot.apps.vet.tools import VetTools, check_levels
+from surefoot.apps.vet.tools import VetTools, assessments_of, check_levels
 from surefoot.apps.vet.vetter import Vetter
 
 REPO_INSTRUCTIONS = (
@@ -44,7 +45,7 @@ def vet_options(vetter: Vetter, targets: Sequence[Target], *, judge: bool) -> di
     """Keyword arguments for an `Agent` that gives a verdict on the one target, or else answers a question."""
     tools = VetTools(Listed(vetter, targets, judge=judge)).tools()
     if len(targets) == 1:
-        tools[-1].conclude = _conclusion
+        tools[-1].conclude = partial(_conclusion, judge=judge)
     return {
         "tools": tools,
         "instructions": _INSTRUCTIONS,
@@ -53,10 +54,12 @@ def vet_options(vetter: Vetter, targets: Sequence[Target], *, judge: bool) -> di
     }
 
 
-def _conclusion(run: Run) -> str | None:
-    """A small model turns "not found" into a claim about the thing, so code passes such results on."""
+def _conclusion(run: Run, *, judge: bool) -> str | None:
+    """A small model turns "not found" into a claim, and makes up causes for a verdict. So code answers."""
     calls = run.turn_calls
     if any(call.outcome == "miss" for call in calls):
         return " ".join(dict.fromkeys(call.result or "" for call in calls if call.outcome in ("ok", "miss")))
+    if judge and len(run.messages) == 1 and (assessments := assessments_of(run)):
+        return assessments[0]["reason"]
     # With nothing left to look up, it goes straight to writing its own answer.
     return "" if any(call.outcome == "ok" for call in calls) else None

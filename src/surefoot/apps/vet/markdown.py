@@ -70,7 +70,7 @@ def _section(assessment: Assessment, explanation: str) -> str:
     blocks = [
         f"### {_link(assessment['name'], assessment['url'])}: {assessment['level']}",
         f"{_text(assessment['reason'])} As of {assessment['as_of']}; confidence: {assessment['confidence']}.",
-        f"> {_text(explanation)}" if explanation else "",
+        f"> {_text(explanation)}" if explanation not in ("", assessment["reason"]) else "",
         "\n".join(facts),
         "\n".join(["Commits by people, without merges:", "", "```text", *chart, "```"]) if chart else "",
     ]

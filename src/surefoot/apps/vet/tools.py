@@ -156,6 +156,8 @@ def assessments_of(run: Run) -> list[Assessment]:
 def check_levels(answer: str, run: Run) -> str | None:
     """For `check_answer`: an answer may not contradict a level that the tools computed."""
     assessments = assessments_of(run) if any(call.name in REQUIRED for call in run.turn_calls) else []
+    if any(answer == each["reason"] for each in assessments):  # It may quote a README's words of a fork.
+        return None
     words = assessments and contradiction(
         answer, run.messages[-1], [Level(assessment["level"]) for assessment in assessments]
     )
