@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from surefoot import Agent, Context, InputError, Model, Price, ToolError, Usage, tool
+from surefoot import Agent, Context, InputError, Model, Notice, Price, TextDelta, ToolError, Usage, tool
 from surefoot.cli import main
 from surefoot.testing import ModelError, Reply, ScriptedModel, call
 
@@ -234,3 +234,10 @@ def test_a_damaged_journal_opens_or_is_refused_by_its_line(home, data):
     for arguments in (["log", "r"], ["log", "r", "--json"], ["runs"]):
         result = CliRunner().invoke(main, arguments, catch_exceptions=False)
         assert result.exit_code == 0 or "is damaged" in result.stderr or "newer" in result.stderr
+
+
+def test_events_compare_and_print_by_their_fields():
+    notice = Notice(at=1.0, text="Hi")
+    assert repr(notice) == "Notice(type='notice', at=1.0, text='Hi')"
+    assert notice == Notice(at=1.0, text="Hi") != Notice(at=1.0, text="Ho")
+    assert notice != TextDelta(type="notice", at=1.0, text="Hi")

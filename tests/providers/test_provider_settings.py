@@ -123,6 +123,17 @@ def test_window_is_looked_up_or_else_a_default(server, wire, facts, trimmed):
     assert (len(server.seen), "trimmed" in kinds) == (2, trimmed)
 
 
+def test_next_run_is_spared_the_look_up_unless_it_failed(server):
+    wordy = tool(name="add", effect="read", description="Ramble.")(lambda a, b: "word " * 3_000)
+    agent, trimmed = Agent(CHAT.model(server.url), [wordy]), []
+    for facts in ({}, {"/v1/models": {"data": [{"id": "test", "max_model_len": 2048}]}}, {}):
+        server.facts = facts
+        server.script(CHAT.stream(ADDING), CHAT.stream(HI))
+        trimmed.append("trimmed" in [event.type for event in agent.stream("Go")])
+    assert trimmed == [False, True, True]
+    assert "word " * 3_000 not in server.bodies[-1]["messages"][-1]["content"]
+
+
 @pytest.mark.parametrize(
     ("settings", "shown", "context"),
     [

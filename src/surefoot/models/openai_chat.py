@@ -3,9 +3,11 @@
 import json
 import os
 import re
+import time
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from surefoot.core.chat import content_of, with_returned_files
 from surefoot.core.messages import Assistant, Message, Reply, Request, Result, Usage
@@ -33,6 +35,9 @@ _BLOCKED = (
 )
 _FAILED = ("error", "abort", "network_error", "insufficient_system_resource", "malformed_function_call")
 _REASONING = ("reasoning_content", "reasoning")
+# What a server said of itself spares the next runs a request. Not for long: its model may change.
+_described: WeakKeyDictionary[Model, tuple[float, object, int | None, str]] = WeakKeyDictionary()
+_DESCRIBED_SECONDS = 10
 _WINDOW_KEYS = ("max_model_len", "loaded_context_length", "context_length", "context_window")
 _TEMPLATE_KEYS = ("chat_template", "bos_token", "eos_token")
 _BAD_THINKING = r"reasoning(_content|_details)?\W.{0,40}(unsupp|not|passed back|missing)|thought.?signature"
@@ -152,9 +157,21 @@ class ChatBackend(HttpBackend):
     async def look_up_window(self) -> int | None:
         if listed := await super().look_up_window():
             return listed
+        until, url, window, template = _described.get(self.model, (0.0, None, None, ""))
+        if time.monotonic() < until and url == self.endpoint.url:
+            self._template = template
+        else:
+            window = await self._served_window()  # It raises if the server gave no list.
+            until = time.monotonic() + _DESCRIBED_SECONDS
+            _described[self.model] = until, self.endpoint.url, window, self._template
+        return window
+
+    async def _served_window(self) -> int | None:
         served = (await self.look_up(self.send(self.endpoint.at("/models"))))["data"]
         named = [entry for entry in served if entry["id"] in (self.model.id, f"{self.model.id}:latest")]
-        (entry,) = named or served  # A server with one model answers to any name.
+        if len(entries := named or served) != 1:  # A server with one model answers to any name.
+            return None
+        entry = entries[0]
         if entry.get("owned_by") == "library":
             return await self._ollama_window(entry["id"])
         if entry.get("owned_by") == "llamacpp" and self.endpoint.loopback:
