@@ -15,7 +15,7 @@ from surefoot.core.messages import ToolSpec
 Grounding = Literal["flag", "repair", "off"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Rules:
     """An agent's options. Of its models and callbacks, it holds only that they are there.
 

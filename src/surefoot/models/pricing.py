@@ -22,7 +22,7 @@ def cost_at(price: Price, usage: Usage) -> float:
     ) / 1_000_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Listing:
     """A hosted model in the data bundled with genai-prices, found by provider id or else by address."""
 

@@ -15,7 +15,7 @@ History = Sequence[Any] | None
 Meta = Mapping[str, Any] | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Order:
     """A new run if there is a `question`, else a resume. `files` go with the question or the message."""
 

@@ -25,7 +25,7 @@ from surefoot.tools.context import Context
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Parent:
     """The call that a sub-agent works for. `doubts` are the figures of its task that have no source."""
 
@@ -34,7 +34,7 @@ class Parent:
     doubts: list[str]
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False, eq=False)
 class Session:
     """The journal, the models, the caller's objects and the clock."""
 

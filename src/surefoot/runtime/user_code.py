@@ -27,7 +27,7 @@ BeforeCall = Callable[[Call, Context[Deps]], Decision | Awaitable[Decision]]
 AfterCall = Callable[[Call, Context[Deps]], object]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class UserCode:
     tools: Mapping[str, Tool] = field(default_factory=dict)
     check_answer: Callable[[str, Run], str | None] | None

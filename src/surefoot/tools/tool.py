@@ -43,7 +43,7 @@ class _Undeclared(str):
 UNDECLARED = cast(Effect, _Undeclared("unsafe"))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class _Signature:
     spec: ToolSpec
     parameters: list[inspect.Parameter]

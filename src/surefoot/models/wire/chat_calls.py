@@ -12,7 +12,7 @@ _LONGEST_NAME = 256
 _MOST_PARSES = 20  # Parsing a call after each of its pieces would take quadratic time.
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class PartialCall:
     id: Any
     follows: str  # The name of the call that had the same index and id before it.

@@ -121,7 +121,7 @@ class BadStream(Exception):
         self.fault = fault
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Explainer:
     """Puts one model's failures into words. `if_down` and `if_no_model` are its provider's own fixes."""
 

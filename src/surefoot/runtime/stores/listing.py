@@ -36,7 +36,7 @@ class RunSummary:
         return f"{self.updated!r}:{self.id}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Label:
     """How a run stands after a record. A `status` or `start` of None leaves those as they were."""
 
