@@ -19,16 +19,17 @@ import click
 import httpx2
 import peer
 
+from surefoot import Model
 from surefoot.evals.scoring import Score
 from surefoot.evals.suite import load_suite
 from surefoot.evals.summary import rate, summarise
 from surefoot.evals.trial import run_case
-from surefoot.models.embedded.backend import WINDOW
 from surefoot.models.embedded.cache import recall
 from surefoot.models.embedded.server import server_of
 
 FRAMEWORKS = ("surefoot", *peer.REQUIREMENTS)
 TASKS, WARM_UP_SECONDS = 20, 180
+WINDOW = 8192  # All that SmolLM2 has. smolagents' own prompt would fill most of our usual one.
 
 
 def tasks():
@@ -38,13 +39,13 @@ def tasks():
 
 
 def start_server(model, folder):
-    """The embedded model's own llama.cpp server, and the name under which surefoot uses that same one."""
+    """The embedded model's own llama.cpp server, and the `Model` by which surefoot uses that same one."""
     weights = recall(model.removeprefix("local:"))
     if weights is None:
         raise click.UsageError(f"{model} is not prepared yet. Run: surefoot ask Hello --model {model}")
     os.environ["SUREFOOT_CACHE"] = str(folder / "cache")  # No prompts saved by earlier runs.
     (server := server_of(weights.file, WINDOW)).make_room(WINDOW)
-    return server, f"local:{weights.file}"
+    return server, Model(f"local:{weights.file}", context_window=WINDOW)
 
 
 def slot(server, action, name):
@@ -94,7 +95,7 @@ def print_table(folder, bound):
 @click.option("--python", default=sys.executable, help="For the peers' environments: 3.12 or later.")
 @click.option("--model", default="local", show_default=True, help="An embedded model.")
 @click.option("--only", type=click.Choice(FRAMEWORKS), multiple=True)
-@click.option("--bound", default=180.0, show_default=True, help="The seconds that a task may take.")
+@click.option("--bound", default=900.0, show_default=True, help="The seconds that a task may take.")
 @click.option("--stop-after", default=float("inf"), help="Start no task that could end after these seconds.")
 def main(folder, python, model, only, bound, stop_after):
     deadline = time.monotonic() + stop_after

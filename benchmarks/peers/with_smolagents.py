@@ -29,7 +29,8 @@ def solve(question, tools):
     model = OpenAIModel(
         "model", api_base=link.URL, api_key=link.KEY, temperature=0, flatten_messages_as_text=True
     )
-    return CodeAgent(tools=[define(spec) for spec in tools], model=model, verbosity_level=0).run(question)
+    agent = CodeAgent(tools=[define(spec) for spec in tools], model=model, verbosity_level=0)
+    return agent.run(question, max_steps=10)  # As many as forge has. Its own 20 would outgrow the window.
 
 
 link.serve(solve)
