@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -77,7 +78,8 @@ def test_compare_shows_what_changed_case_by_case(tmp_path, chat_server):
     changes = report.split("since the saved result")[1]
     assert "Success: 2/3, 67% (21-94%) -> 3/4, 75% (30-95%)" in changes
     assert 'broke c1: the answer lacks "yes"  surefoot log' in changes
-    assert ("fixed c2" in changes, "c3" in changes, "new   c4" in changes) == (True, False, True)
+    assert ("fixed c2" in changes, "new   c4" in changes) == (True, True)
+    assert not re.search(r"\bc3\b", changes)  # A run's random id may hold those two characters.
 
 
 def test_a_result_of_format_1_can_be_compared(tmp_path, chat_server):
