@@ -1,10 +1,8 @@
 """What happens in a run. A `Record` goes into the journal; the other events are only streamed."""
 
 import time
-from dataclasses import dataclass, field, fields, is_dataclass
-from functools import lru_cache
-from types import UnionType
-from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
 
 from surefoot.core.messages import (
     Choice,
@@ -19,8 +17,6 @@ from surefoot.core.messages import (
 )
 
 FORMAT = 1
-T = TypeVar("T")
-_AS_GIVEN = ("preview", "reason", "conclusion", "prompt")  # The user's code gives these, unchecked.
 # Most records have none of these, and leave them out.
 _SPARSE = frozenset(
     ("choices", "memo", "blanked", "sources", "files", "history", "parent", "doubts", "child", "by", "shown")
@@ -336,68 +332,3 @@ class CallScreened(Record):
     type: str = "call_screened"
     call_id: str
     needs_approval: bool
-
-
-_RECORDS = {vars(kind)["type"]: kind for kind in Record.__subclasses__()}
-
-
-def parse_record(data: dict[str, Any]) -> Record:
-    """The inverse of `to_dict`. Raises `KeyError` or `TypeError` for what is not a record."""
-    record: Record = _build(_RECORDS[data["type"]], data)
-    if isinstance(record, (ModelReplied, RunStopped, ChildStopped)):
-        record.usage = _build(Usage, data.get("usage", {}))
-    if isinstance(record, ModelReplied):
-        record.calls = tuple([_build(ToolCall, call) for call in data["calls"]])
-        record.choices = tuple([_build(Choice, choice) for choice in data.get("choices", ())])
-        record.opaque = _build(Opaque, data["opaque"]) if record.opaque else None
-    elif isinstance(record, ToolsConsulted):
-        record.due = {name: _build(Due, due) for name, due in data["due"].items()}
-    if not data.keys() <= vars(record).keys():  # A later version's fields come back from `to_dict`.
-        vars(record).update((name, data[name]) for name in data if not hasattr(record, name))
-    return record
-
-
-def _build(kind: type[T], data: dict[str, Any]) -> T:
-    unknown, lists = _check_shape(cast(Any, kind), *data, *map(type, data.values()))
-    for name, inner in lists:
-        if not all(isinstance(item, inner) for item in data[name]):
-            raise TypeError(name)
-    return kind(**({name: data[name] for name in data.keys() - unknown} if unknown else data))
-
-
-@lru_cache(512)
-def _check_shape(kind: Any, *shape: Any) -> tuple[set[str], list[tuple[str, Any]]]:
-    """Check some names and, after them, their values' classes. A long journal has only a few such shapes.
-
-    Returns the names that are no fields, and the lists whose items are still to be checked.
-    """
-    known, half = _json_types(kind), len(shape) // 2
-    given = dict(zip(shape[:half], shape[half:], strict=True))
-    checked = [name for name in given if name in known and name not in _AS_GIVEN]
-    for name in checked:
-        if not issubclass(given[name], known[name][0]):
-            raise TypeError(name)
-    return given.keys() - known.keys(), [(name, known[name][1]) for name in checked if known[name][1]]
-
-
-def _json_types(kind: Any) -> dict[str, tuple[Any, Any]]:
-    """For each field, the classes that its stored value may have and, for a list, those of its items."""
-
-    def classes(hint: Any) -> Any:
-        origin = get_origin(hint) or hint
-        if origin in (Union, UnionType):
-            return tuple(map(classes, get_args(hint)))
-        stored = {
-            Any: object,
-            bool: object,
-            Literal: str,
-            tuple: list,
-            int: (int, float),
-            float: (int, float),
-        }
-        return dict if is_dataclass(origin) else stored.get(origin, origin)
-
-    return {
-        each.name: (classes(each.type), get_origin(each.type) is list and classes(get_args(each.type)[0]))
-        for each in fields(kind)
-    }

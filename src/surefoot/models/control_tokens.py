@@ -9,11 +9,11 @@ from dataclasses import replace
 from typing import Any
 
 from surefoot.core.messages import ToolCall
+from surefoot.text.patterns import lazy
 
 _BREAK = "\u200b"
 _LONGEST = 128
 _UNKNOWN, _CONTROL, _USER_DEFINED = 2, 3, 4  # GGUF's types of token that llama.cpp looks for in text.
-# These are compiled on first use, by `re`: most texts hold no bracket.
 _BARRED = r"</?[|｜][^\s<>]{1,80}>|<\w{1,40}\|>"
 _FAMILIAR = (
     rf"{_BARRED}|</?｜|<</?SYS>>|</?s>|<(?:bos|eos|pad|unk|sop|eop|escape|EOT|PRE|SUF|MID)>"
@@ -49,7 +49,7 @@ class ControlTokens:
     def __init__(self, tokens: Iterable[str] = (), *, guess: bool = False) -> None:
         self._tokens = {token for token in tokens if token}
         self._lengths = {len(token) for token in self._tokens}
-        self._pattern = _FAMILIAR if guess else _BARRED
+        self._pattern = lazy(_FAMILIAR if guess else _BARRED)  # Most texts hold no bracket.
         firsts = {"<", "[", "]", *(token[0] for token in self._tokens)}
         self._first = re.compile(f"[{re.escape(''.join(sorted(firsts)))}]")
 
@@ -74,7 +74,7 @@ class ControlTokens:
         return re.sub(rf"({self._first.pattern})(?:{_BREAK}|\\u200[bB])", joined, text)
 
     def _starts_token(self, text: str, at: int) -> bool:
-        return re.compile(self._pattern).match(text, at) is not None or any(
+        return self._pattern.match(text, at) is not None or any(
             text[at : at + length] in self._tokens for length in self._lengths
         )
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from surefoot.core.errors import JournalError, RunBusy
-from surefoot.core.events import Record, RunResumed, parse_record
+from surefoot.core.events import Record, RunResumed
 from surefoot.core.files import File, entry
+from surefoot.core.parsing import parse_record
 from surefoot.runtime.runs import Runs, check_id
 from surefoot.runtime.secrets import MARKER, Secrets
 from surefoot.runtime.stores import Writer

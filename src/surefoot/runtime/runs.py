@@ -11,7 +11,8 @@ from itertools import islice
 from typing import Any
 
 from surefoot.core.errors import InputError
-from surefoot.core.events import FORMAT, Record, RunStarted, parse_record
+from surefoot.core.events import FORMAT, Record, RunStarted
+from surefoot.core.parsing import parse_record
 from surefoot.core.run import Run
 from surefoot.core.state import State
 from surefoot.runtime.secrets import MARKER

@@ -8,7 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from surefoot.core.errors import InputError, RunBusy
-from surefoot.core.events import AnswerChecked, CallScreened, Event, ToolsConsulted, parse_record
+from surefoot.core.events import AnswerChecked, CallScreened, Event, ToolsConsulted
+from surefoot.core.parsing import parse_record
 from surefoot.core.run import Run
 from surefoot.runtime import decisions, threads
 from surefoot.runtime.order import Files, History, Meta, follow, start

@@ -43,9 +43,10 @@ def verdict_question(verdict: Verdict) -> str:
 
 def vet_options(vetter: Vetter, targets: Sequence[Target], *, judge: bool) -> dict[str, Any]:
     """Keyword arguments for an `Agent` that gives a verdict on the one target, or else answers a question."""
-    tools = VetTools(Listed(vetter, targets, judge=judge)).tools()
+    scope = Listed(vetter, targets, judge=judge)
+    tools = VetTools(scope).tools()
     if len(targets) == 1:
-        tools[-1].conclude = partial(_conclusion, judge=judge)
+        tools[-1].conclude = partial(_conclusion, scope)
     return {
         "tools": tools,
         "instructions": _INSTRUCTIONS,
@@ -54,12 +55,12 @@ def vet_options(vetter: Vetter, targets: Sequence[Target], *, judge: bool) -> di
     }
 
 
-def _conclusion(run: Run, *, judge: bool) -> str | None:
+def _conclusion(scope: Listed, run: Run) -> str | None:
     """A small model turns "not found" into a claim, and makes up causes for a verdict. So code answers."""
     calls = run.turn_calls
     if any(call.outcome == "miss" for call in calls):
         return " ".join(dict.fromkeys(call.result or "" for call in calls if call.outcome in ("ok", "miss")))
-    if judge and len(run.messages) == 1 and (assessments := assessments_of(run)):
+    if scope.wants_verdict(run.messages) and (assessments := assessments_of(run)):
         return assessments[0]["reason"]
     # With nothing left to look up, it goes straight to writing its own answer.
     return "" if any(call.outcome == "ok" for call in calls) else None
