@@ -17,7 +17,7 @@ import tiny_hub
 from click.testing import CliRunner
 from huggingface_hub import constants, hf_hub_download
 
-from surefoot import Agent, InputError, Model, Tool, tool
+from surefoot import Agent, Due, InputError, Model, Tool, tool
 from surefoot.cli import main
 from surefoot.guides.small import self_check
 from surefoot.models.embedded import (
@@ -112,6 +112,18 @@ def test_first_use_names_the_model_and_its_size_and_later_uses_need_no_network(h
     (reply, *_) = of_type(events_of(f"local:{REPO}"), "model_replied")
     assert (reply["model"], reply["cost_usd"], hub.requests) == (f"local:{REPO}", 0, [])
     assert capfd.readouterr() == ("", "")
+
+
+def test_nothing_is_fetched_until_a_turn_is_left_to_the_model(hub):
+    @tool(effect="read", due=lambda run: None if run.calls else Due("Count.", {"shelf": 2}, now=True))
+    def count(shelf: int) -> str:
+        """Count the jars on a shelf."""
+        return "7 jars"
+
+    asked = of_type(events_of(f"local:{REPO}", tools=[count], max_steps=1), "model_replied")
+    assert asked[0]["calls"][0]["arguments"] == {"shelf": 2} and hub.requests == []
+    kinds = [event["type"] for event in events_of(f"local:{REPO}", tools=[count], max_steps=2)]
+    assert kinds.index("call_finished") < kinds.index("progress") and kinds.count("model_replied") == 2
 
 
 def test_local_passes_over_a_refused_model_and_remembers_its_choice(hub):

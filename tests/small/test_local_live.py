@@ -5,6 +5,7 @@ import time
 import pytest
 
 from surefoot import Agent, Model, ToolError, tool
+from surefoot.guides.small import meaning, self_check
 from surefoot.models.embedded.cache import cache_folder
 
 pytestmark = pytest.mark.live
@@ -57,6 +58,20 @@ def test_a_time_limit_stops_the_model():
         if time.process_time() - before < 0.02:
             return
     pytest.fail("The model is still running.")
+
+
+def test_a_file_that_is_no_model_is_not_blamed_on_the_encoder_that_loads_beside_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(meaning, "_loaded", [])
+    monkeypatch.setattr(self_check, "examine", None)
+    (file := tmp_path / "bad.gguf").write_text("not a model")
+
+    @tool(effect="read")
+    def high_tide(harbour: str) -> str:
+        """Get the time of the next high tide in a harbour."""
+
+    events = list(Agent(f"local:{file}", tools=[high_tide]).stream("When is high tide in Cork?"))
+    assert "whole GGUF file" in events[-1].reason
+    assert not [event for event in events if "Without that encoder" in getattr(event, "text", "")]
 
 
 def test_the_first_use_check_passes_this_model_and_says_what_a_tiny_one_fails():

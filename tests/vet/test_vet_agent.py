@@ -73,6 +73,15 @@ def test_small_model_gives_a_verdict_no_cause_of_its_own(github, tmp_path, readm
     assert (run.status, run.answer, run.unsupported, toy.prompts) == ("answered", verdict.reason, [], [])
 
 
+def test_a_verdict_on_the_embedded_model_fetches_no_model(tmp_path, cache):
+    clone = repository(tmp_path / "feedmill", [900, 1200], {"v0.3.0": 950})
+    run = json.loads(vet(clone, "--model", "local", "--json").stdout)
+    assert (run["status"], run["unsupported"], list(cache.iterdir())) == ("answered", [], [])
+    assert {each["name"] for each in run["calls"]} == {"latest_release", "open_issues", "recent_commits"}
+    assert run["verdicts"][0]["level"] == "Likely abandoned"
+    assert run["answer"] == run["verdicts"][0]["reason"]
+
+
 def test_failed_model_loses_no_verdict(chat_server):
     result = vet("acme/lib")
     assert result.exit_code == 1

@@ -6,14 +6,10 @@ from vet_helpers import repository, vet
 pytestmark = pytest.mark.live
 
 
-def test_embedded_model_gives_a_verdict_from_the_three_tools(tmp_path):
+def test_embedded_model_answers_a_question_from_a_tool(tmp_path):
     clone = repository(tmp_path / "feedmill", [900, 1200], {"v0.3.0": 950})
-    run = json.loads(vet(clone, "--model", "local", "--json").stdout)
+    run = json.loads(
+        vet(clone, "--question", "What is the latest release?", "--model", "local", "--json").stdout
+    )
     assert (run["status"], run["unsupported"]) == ("answered", [])
-    assert sorted(each["name"] for each in run["calls"]) == [
-        "latest_release",
-        "open_issues",
-        "recent_commits",
-    ]
-    assert run["verdicts"][0]["level"] == "Likely abandoned"
-    assert run["answer"] == run["verdicts"][0]["reason"]
+    assert "latest_release" in [each["name"] for each in run["calls"]] and "0.3.0" in run["answer"]

@@ -12,6 +12,15 @@ from surefoot.models.base import Backend, Emit
 from surefoot.models.sight import for_model
 
 
+def needs_model(backend: Backend, request: Request) -> bool:
+    """A turn that does not can be taken before `prepare`."""
+    if not backend.guided:
+        return True
+    from surefoot.guides.small.guide import is_settled
+
+    return not is_settled(request)
+
+
 async def prepare(backend: Backend, tools: Sequence[ToolSpec], emit: Emit) -> None:
     """Get a model and its guide ready. No time limit runs."""
     if backend.guided:
@@ -22,11 +31,13 @@ async def prepare(backend: Backend, tools: Sequence[ToolSpec], emit: Emit) -> No
     if backend.guided and tools:
         from surefoot.guides.small.meaning import load
 
-        meaning = await load(emit)
         if any(tool.evidence == "passages" for tool in tools):
             from surefoot.guides.small.notes import loading
 
-            await loading.load(meaning.encoder, emit)
+            # Most answers from passages never need the chat model.
+            await loading.load((await load(emit)).encoder, emit)
+        else:
+            await load(emit, meanwhile=backend.load_engine)
 
 
 async def take_turn(backend: Backend, request: Request, emit: Emit) -> Reply:

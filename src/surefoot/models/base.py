@@ -46,6 +46,9 @@ class Backend(ABC):
     async def complete(self, request: Request, emit: Emit) -> Reply:
         """Take one turn, streaming its text through `emit`. Cancelling it must stop the model."""
 
+    async def load_engine(self) -> None:  # noqa: B027
+        """A `guided` model is about to be asked, so it may load now. A failure is left for that request."""
+
     def engine(self) -> "AbstractAsyncContextManager[Engine]":
         """Hold a `guided` model for one turn."""
         raise NotImplementedError

@@ -68,7 +68,7 @@ def _without_unseen_files(request: Request, role: Role, session: Session) -> Req
 
 async def _ask(action: AskModel, session: Session) -> None:
     backend, request = session.backends[action.role], action.request
-    if action.role not in session.prepared:
+    if action.role not in session.prepared and guides.needs_model(backend, request):
         with session.clock_stopped():
             await guides.prepare(backend, request.tools, session.emit)
         session.prepared.add(action.role)

@@ -20,8 +20,8 @@ _REMEMBERED = 20_000
 
 class Encoder(Transformer):
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder / FILES[1])
         self._tokenizer = SentencePieceProcessor(model_file=str(folder / FILES[0]))
+        super().__init__(folder / FILES[1])
         self._vectors: dict[str, Floats] = {}
 
     def vectors(self, texts: Sequence[str]) -> Floats:

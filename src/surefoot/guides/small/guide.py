@@ -1,5 +1,8 @@
 """One turn of a small model: the calls that are due, else the plan's next calls, else the answer."""
 
+from collections.abc import Sequence
+from contextlib import nullcontext
+
 from surefoot.core.errors import ModelError
 from surefoot.core.messages import Due, Reply, Request, StopReason, ToolCall, ToolSpec
 from surefoot.guides.small import drafting, plan, wording
@@ -9,16 +12,38 @@ from surefoot.guides.small.records import is_prose
 from surefoot.guides.small.schemas import arguments_schema, properties
 from surefoot.guides.small.work import Pause, Work
 from surefoot.models.base import Backend, Emit
-from surefoot.models.engine import Turn
+from surefoot.models.engine import Turn, Written
 
 _BYTES_A_TOKEN = (3.0, 1.8, 0.9)  # Prose, then denser guesses for a prompt that overflowed.
 _UNCHECKED = "\n\nI could not look this up with my tools, so it is only the model's own word."
 _SHORT = 300  # Characters of facts that are as good an answer as any wording of them.
 
 
+def is_settled(request: Request) -> bool:
+    """Whether code has given the turn's call with all its arguments, or else its answer."""
+    if request.purpose == "answer" or not request.due:
+        return bool(request.conclusion) and request.output is None
+    tools = {tool.name: tool for tool in request.tools}
+    name = next((name for name, due in request.due.items() if due.now), None)
+    if name is None or tools.keys() & set(plan.CHECKLIST):  # With a checklist, the plan may come first.
+        return False
+    return not properties(arguments_schema(tools[name], request.due[name].arguments))
+
+
+class _NoEngine:
+    """For a settled turn, which may come before the model has been fetched."""
+
+    window, continues = 0, False
+    cap: int | None = None
+
+    async def write(self, turns: Sequence[Turn], **settings: object) -> Written:
+        raise AssertionError("A settled turn asks no model.")
+
+
 async def take_turn(backend: Backend, request: Request, emit: Emit) -> Reply:
-    meaning = await load(emit) if request.tools else Meaning(None)
-    async with backend.engine() as engine:
+    is_asked = not is_settled(request)
+    meaning = await load(emit) if is_asked and request.tools else Meaning(None)
+    async with backend.engine() if is_asked else nullcontext(_NoEngine()) as engine:
         for density in _BYTES_A_TOKEN:
             work = Work(engine, meaning, request, emit, density)
             try:

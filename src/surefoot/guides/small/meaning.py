@@ -3,7 +3,9 @@
 Every threshold on nearness is one on the encoder, which is the same whichever chat model runs.
 """
 
+import asyncio
 import re
+from collections.abc import Awaitable, Callable
 from datetime import date, timedelta
 from functools import cache, lru_cache, partial
 
@@ -165,14 +167,16 @@ def _pairs() -> dict[str, Floats]:
 _loaded: list[Meaning] = []
 
 
-async def load(emit: Emit) -> Meaning:
-    """The process's encoder, which is downloaded on first use."""
+async def load(emit: Emit, meanwhile: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0)) -> Meaning:
+    """The process's encoder, which is downloaded on first use. `meanwhile` runs as it loads."""
     from surefoot.models.embedded.download import fetch_files
 
     if not _loaded:
         try:
             folder = await in_background(partial(fetch_files, REPO, FILES), emit)
-            _loaded.append(Meaning(await in_background(lambda _: encoder_in(folder), emit)))
+            # In this order: the tokenizer lets go of the interpreter while it loads, and llama.cpp does not.
+            encoder, _ = await asyncio.gather(in_background(lambda _: encoder_in(folder), emit), meanwhile())
+            _loaded.append(Meaning(encoder))
         except (ModelError, OSError, ValueError, RuntimeError) as error:
             limits = (
                 "Without that encoder, nothing is computed from lists and every action waits for approval."

@@ -59,6 +59,10 @@ class EmbeddedBackend(Backend):
     def cost(self, usage: Usage) -> float:
         return 0.0
 
+    async def load_engine(self) -> None:
+        with suppress(sources.Unusable):
+            await in_background(lambda _: self._server.make_room(1), lambda _: None)
+
     @asynccontextmanager
     async def engine(self) -> AsyncIterator[Engine]:
         continues = (self._model.options or {}).get("steering", True)
