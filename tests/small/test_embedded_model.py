@@ -32,6 +32,7 @@ from surefoot.models.embedded import (
     server,
     sources,
 )
+from surefoot.models.engine import Turn
 
 REPO = "acme/tiny"
 SECOND = sources.DEFAULTS[1].repo
@@ -384,6 +385,27 @@ def test_a_system_prompt_is_read_once_even_across_loads(gguf_file, model_cache):
     for state in (model_cache / "prompts").glob("*.state"):
         state.write_bytes(b"damaged")
     assert tokens_read() > 450 > 100 > tokens_read()
+
+
+@pytest.mark.parametrize("question", ["My PIN is 4711", " My PIN is 4711\n", "user"])
+def test_a_saved_prompt_ends_before_the_question(gguf_file, model_cache, question):
+    Agent(model=Model(f"local:{gguf_file}", max_output_tokens=4), instructions="Be kind.").run(question)
+    (saved,) = (file.read_text() for file in model_cache.glob("prompts/*.txt"))
+    assert "Be kind." in saved and "PIN" not in saved
+
+
+@pytest.mark.parametrize(
+    "names", [["get", "get_order", "get_orders"], ["track_a_parcel", "order_a_parcel"], ["blå", "blø"]]
+)
+def test_a_name_is_sampled_only_until_it_is_the_one_left(gguf_file, names):
+    async def choose(endings):
+        async with engine.LlamaEngine(server.server_of(gguf_file, backend.WINDOW), None, True) as llama:
+            turns = [Turn("user", "Choose.")]
+            return await llama.write(turns, max_tokens=40, schema={"enum": names}, endings=endings)
+
+    short, whole = asyncio.run(choose([","])), asyncio.run(choose([",", ",,"]))
+    assert (short.text, short.cut) == (whole.text.rstrip(",") + ",", False)
+    assert short.usage.output_tokens < whole.usage.output_tokens or not names[0].isascii()
 
 
 def test_saved_prompts_stay_under_their_limit(gguf_file, model_cache, monkeypatch):

@@ -11,14 +11,13 @@ import httpx2
 
 from surefoot.core.errors import Fault, ModelError
 from surefoot.core.messages import Usage
+from surefoot.models.embedded import grammar
 from surefoot.models.embedded.background import in_background
 from surefoot.models.embedded.server import Server
 from surefoot.models.engine import Turn, Written
 
 _GREEDY = {"temperature": 0, "cache_prompt": True}
 _RUNAWAY = "0" * 24  # A small model that invents a number can go on with zeros until its cap.
-# JSON as models write it. Free white space would let one pad a value for ever.
-_JSON_STYLE = {"item_separator": ", ", "key_separator": ": ", "whitespace_flexible": False, "lenient": True}
 # A guide's own tags must reach a model that has tokens for them: the one that starts its opening, and the
 # two around the sample in its system prompt, which comes before any tool's words.
 _CALL = "<tool_call>"
@@ -49,9 +48,11 @@ class LlamaEngine:
         opening: str = "",
         endings: Sequence[str] = (),
     ) -> Written:
-        rule = f'" " value ({" | ".join(map(json.dumps, endings))})' if endings else "value"
-        settings = {} if schema is None else _grammar(rule, schema)
-        written = await self._generate(turns, opening, {"n_predict": max_tokens, **settings}, on_text)
+        settings: dict[str, Any] = {"n_predict": max_tokens}
+        forced: dict[str, str] = {}
+        if schema is not None:
+            settings["grammar"], forced = grammar.grammar(schema, endings), grammar.forced(schema, endings)
+        written = await self._generate(turns, opening, settings, forced, on_text)
         return written if schema is None else replace(written, text=self._server.tokens.restore(written.text))
 
     async def __aenter__(self) -> Self:
@@ -65,10 +66,11 @@ class LlamaEngine:
         turns: Sequence[Turn],
         opening: str,
         settings: dict[str, Any],
+        forced: dict[str, str],
         on_text: Callable[[str], None] | None,
     ) -> Written:
         prompt, warming = await self._prepare(turns, opening, settings["n_predict"])
-        settings = settings if _RUNAWAY in prompt else settings | {"stop": [_RUNAWAY]}
+        settings = settings | {"stop": [*forced, *([] if _RUNAWAY in prompt else [_RUNAWAY])]}
         pieces = []
         async with self._open(
             "/completion", {"prompt": prompt, "stream": True, **_GREEDY, **settings}
@@ -81,7 +83,10 @@ class LlamaEngine:
                 if on_text and chunk["content"]:
                     on_text(chunk["content"])
                 if chunk["stop"]:
-                    return Written("".join(pieces), warming + _usage(chunk), chunk["stop_type"] != "eos")
+                    usage = warming + _usage(chunk)
+                    if whole := forced.get(chunk["stopping_word"]):
+                        return Written(whole, usage)
+                    return Written("".join(pieces), usage, chunk["stop_type"] != "eos")
         raise ModelError("The embedded model stopped in the middle of a reply. Try again.", "outage")
 
     async def _prepare(self, turns: Sequence[Turn], opening: str, reply: int) -> tuple[str, Usage]:
@@ -96,10 +101,17 @@ class LlamaEngine:
         if len(prompt.encode(errors="replace")) + reply > self._server.room:  # A token is a byte at least.
             tokens = (await self._post("/tokenize", content=prompt, add_special=True))["tokens"]
             await self._make_room(len(tokens) + reply + 1)
-        before, system, _ = prompt.partition(self._content(turns[0]) or "\0")
-        usage = await self._reach(before + system) if system and turns[0].role == "system" else Usage()
+        usage = await self._reach(prefix) if (prefix := self._prefix(prompt, turns)) else Usage()
         self._server.prefixes.held = prompt
         return prompt, usage
+
+    def _prefix(self, prompt: str, turns: Sequence[Turn]) -> str:
+        """The system part, and the template's words up to the first message. It is kept on disk."""
+        before, system, rest = prompt.partition(self._content(turns[0]) or "\0")
+        if not system or turns[0].role != "system":
+            return ""
+        message = self._content(turns[1]).strip() if len(turns) > 1 else ""
+        return before + system + rest[: max(rest.find(message), 0)]
 
     async def _make_room(self, tokens: int) -> None:
         if min(tokens, self.window) > self._server.room:
@@ -139,11 +151,6 @@ class LlamaEngine:
             raise ModelError(
                 f"The embedded model stopped answering ({error!r}). Try again.", "outage"
             ) from error
-
-
-def _grammar(rule: str, schema: dict[str, Any]) -> dict[str, str]:
-    value = json.dumps({**schema, "x-guidance": _JSON_STYLE})
-    return {"grammar": f"%llguidance {{}}\nstart: {rule}\nvalue: %json {value}"}
 
 
 def _usage(reply: dict[str, Any]) -> Usage:
