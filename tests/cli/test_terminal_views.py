@@ -147,6 +147,15 @@ def test_terminal_gets_a_bar_for_a_download_and_the_end_of_a_streaming_answer(op
     assert "item 50" not in screen.plain
 
 
+def test_a_download_outside_a_run_takes_two_lines_and_shows_no_cost(open_screen):
+    screen = open_screen()
+    with LiveView(None) as view:
+        view.show(events.Progress(text="Downloading acme/" + "long-" * 20, done=1, total=2))
+    label, bar = screen.plain.strip().splitlines()[-2:]
+    assert "Downloading acme/long" in label and label.endswith("…") and "50%" in bar
+    assert "tokens" not in screen.plain
+
+
 def test_figures_read_well():
     costs = [None, 0, 1e-7, 0.00019, 0.0421, 1234.5]
     assert [*map(dollars, costs)] == ["unknown", "$0", "<$0.00001", "$0.00019", "$0.0421", "$1,234.50"]

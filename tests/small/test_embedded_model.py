@@ -33,6 +33,7 @@ from surefoot.models.embedded import (
     sources,
 )
 from surefoot.models.engine import Turn
+from surefoot.terminal.live import LiveView
 
 REPO = "acme/tiny"
 SECOND = sources.DEFAULTS[1].repo
@@ -235,6 +236,22 @@ def test_an_unfinished_download_is_listed_and_can_be_removed(hub, model_cache):
         download.fetch(sources.HubModel(REPO), interrupt)
     assert "unfinished" in models().stdout and models("remove", REPO).exit_code == 0
     assert [file.suffix for file in model_cache.iterdir()] == [".lock"]
+
+
+def test_an_interrupted_fetch_says_how_to_go_on_and_is_listed(hub, gguf_file, tmp_path, monkeypatch):
+    def interrupt(view, event):
+        if getattr(event, "done", 0):
+            raise KeyboardInterrupt
+
+    repo, files = inventory.HELPERS["extractor"]
+    hub.repos[repo] = {file: gguf_file.read_bytes() for file in files}
+    monkeypatch.setattr(LiveView, "show", interrupt)
+    stopped = models("fetch", "extractor")
+    assert stopped.exit_code == 130 and "same command again" in stopped.stderr
+    assert [(one["name"], one["role"]) for one in json.loads(models("--json").stdout)] == [
+        (repo, "unfinished")
+    ]
+    assert models("remove", repo).exit_code == 0 and not list(tmp_path.rglob("*.partial"))
 
 
 def test_a_gguf_repository_gives_its_four_bit_file(hub, gguf_file):

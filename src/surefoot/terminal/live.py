@@ -27,9 +27,12 @@ _BAR = 20
 
 
 class LiveView:
-    """Feed it a run's events inside a `with` block. In a pipe it prints plain lines."""
+    """Feed it a run's events inside a `with` block. In a pipe it prints plain lines.
 
-    def __init__(self, model: str, earlier: Run | None = None) -> None:
+    With `model` None there is no run, and so no line of its steps and cost.
+    """
+
+    def __init__(self, model: str | None, earlier: Run | None = None) -> None:
         self._console = console = stderr()
         self.transcript = Transcript(console, earlier=earlier)
         self._model = model
@@ -108,7 +111,7 @@ class LiveView:
 
     def _draw(self) -> RenderableType:
         with self._lock:
-            status = [*self._activity(), self._footer()]
+            status = [*self._activity(), *self._footer()]
             room = self._console.height - len(status) - 4
             blocks = []
             if self.transcript.checklist and self.transcript.checklist_changed:
@@ -134,17 +137,19 @@ class LiveView:
             return [_spin(parts.signature(call.name, call.arguments, width), at) for call, at in shown]
         if not (progress := self._progress):
             return [_spin(Text(one_line(self._waiting, width)), self._since)]
-        lines = [_spin(Text(one_line(progress.text)), self._since)]
+        lines = [_spin(Text(one_line(progress.text, width)), self._since)]
         if progress.total:
             full = min(_BAR, _BAR * progress.done // progress.total)
             bar = Text.assemble(("━" * full, "accent"), ("─" * (_BAR - full), "quiet"))
             lines.append(Text.assemble("  ", bar, " ", _amount(progress)))
         return lines
 
-    def _footer(self) -> Text:
+    def _footer(self) -> list[Text]:
+        if self._model is None:
+            return []
         figures = f" · step {max(1, self._step)} · {parts.totals(self._usage, self._cost)}"
         model = one_line(self._model, max(8, self._console.width - len(figures) - 2))
-        return Text(f"  {model}{figures}", "quiet", no_wrap=True, overflow="ellipsis")
+        return [Text(f"  {model}{figures}", "quiet", no_wrap=True, overflow="ellipsis")]
 
 
 def _spin(what: Text, since: float) -> Text:

@@ -34,6 +34,13 @@ def cached(repo: str, files: Sequence[str]) -> Path | None:
     return Path(str(kept[-1])) if all(isinstance(path, str) for path in kept) else None
 
 
+def unfinished() -> Iterator[tuple[str, tuple[Path, ...]]]:
+    """Each repository for which `keep` was interrupted, with what had arrived. Only we name files so."""
+    for folder in sorted(Path(hub.constants.HF_HUB_CACHE).glob("models--*")):
+        if drafts := tuple(folder.glob("blobs/*.partial")):
+            yield folder.name.removeprefix("models--").replace("--", "/"), drafts
+
+
 def keep(repo: str, files: Sequence[str], report: Emit) -> Path:
     """Put files in the hub's cache, which other programs share, and return the path of the last."""
     blobs = Path(hub.constants.HF_HUB_CACHE, repo_folder_name(repo_id=repo, repo_type="model"), "blobs")

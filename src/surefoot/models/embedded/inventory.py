@@ -44,7 +44,7 @@ def held() -> list[Held]:
             found.append(Held(repo, role, tuple(last.with_name(file) for file in files)))
     for folder in sorted(cache_folder().glob("*.download")):
         found.append(Held(folder.name.rpartition("-")[0].replace("--", "/", 1), "unfinished", (folder,)))
-    return found
+    return found + [Held(repo, "unfinished", drafts) for repo, drafts in hub.unfinished()]
 
 
 def remove(model: Held) -> None:
