@@ -95,7 +95,7 @@ def print_table(folder, bound):
 @click.option("--python", default=sys.executable, help="For the peers' environments: 3.12 or later.")
 @click.option("--model", default="local", show_default=True, help="An embedded model.")
 @click.option("--only", type=click.Choice(FRAMEWORKS), multiple=True)
-@click.option("--bound", default=900.0, show_default=True, help="The seconds that a task may take.")
+@click.option("--bound", default=1800.0, show_default=True, help="The seconds that a task may take.")
 @click.option("--stop-after", default=float("inf"), help="Start no task that could end after these seconds.")
 def main(folder, python, model, only, bound, stop_after):
     deadline = time.monotonic() + stop_after
