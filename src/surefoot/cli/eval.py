@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from surefoot.evals.shipped import shipped_suites
-from surefoot.launcher.commands import BELOW_THRESHOLD, FAILED, INTERRUPTED, examples
+from surefoot.launcher.commands import BELOW_THRESHOLD, FAILED, continuable, examples
 from surefoot.launcher.options import Settings, print_json, shared_settings_options
 
 if TYPE_CHECKING:
@@ -160,7 +160,7 @@ def _run(evaluation: "Evaluation") -> None:
     from surefoot.terminal.evals import Progress
 
     try:
-        with Progress(len(evaluation.trials), len(evaluation.recall())) as progress:
+        with continuable(), Progress(len(evaluation.trials), len(evaluation.recall())) as progress:
             for trial in evaluation.remaining():
                 progress.starting(trial.case.id, trial.configuration.name)
                 # What a suite's tools print must not mix with the result.
@@ -170,9 +170,6 @@ def _run(evaluation: "Evaluation") -> None:
     except ModelUnreachable as error:
         note(f"Error: {error}\nRun the same command again to continue.", "bad")
         sys.exit(FAILED)
-    except KeyboardInterrupt:
-        note("Interrupted. Run the same command again to continue.", "warn")
-        sys.exit(INTERRUPTED)
 
 
 def _report(results: "Results", path: Path, fail_below: float | None, as_json: bool) -> None:

@@ -1,20 +1,18 @@
 """`surefoot models`."""
 
 import asyncio
-import sys
 from collections.abc import Sequence
 
 import click
 
 from surefoot import guides
 from surefoot.core.errors import InputError
-from surefoot.launcher.commands import INTERRUPTED, examples
+from surefoot.launcher.commands import continuable, examples
 from surefoot.launcher.options import env_file_option, json_option, print_json
 from surefoot.models.embedded import inventory
 from surefoot.models.embedded.backend import EmbeddedBackend
 from surefoot.models.embedded.download import fetch_files
 from surefoot.models.model import Model
-from surefoot.terminal.console import note
 from surefoot.terminal.live import LiveView
 from surefoot.terminal.models import label, list_models
 
@@ -37,12 +35,9 @@ def command(action: str, names: tuple[str, ...], as_json: bool) -> None:
         _remove(names, as_json)
         return
     if action == "fetch":
-        try:
+        with continuable():
             for name in names or ("local", *inventory.HELPERS):
                 _fetch(name)
-        except KeyboardInterrupt:
-            note("Interrupted. Run the same command again to continue.", "warn")
-            sys.exit(INTERRUPTED)
     _list(_named(names) if names and action == "list" else inventory.held(), as_json)
 
 

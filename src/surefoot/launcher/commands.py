@@ -1,6 +1,9 @@
 """Which commands there are, and where each is. A module is imported only when its command is used."""
 
 import importlib
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from types import ModuleType
 
@@ -42,3 +45,15 @@ def module_of(command: str) -> ModuleType:
 def examples(*lines: str) -> str:
     """The `epilog` of a command, which click leaves unwrapped."""
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+@contextmanager
+def continuable() -> Iterator[None]:
+    """Around work that the same command takes up again after Ctrl-C."""
+    from surefoot.terminal.console import note
+
+    try:
+        yield
+    except KeyboardInterrupt:
+        note("Interrupted. Run the same command again to continue.", "warn")
+        sys.exit(INTERRUPTED)
